@@ -1,0 +1,38 @@
+"""The `lexdb` command. Each subcommand calls one library function and imports only what it needs."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from lexdb.cli.output import printable, say
+from lexdb.errors import LexdbError
+
+app = typer.Typer(
+    help="Learn verbs' subcategorization frames from English text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _name in ("learning", "querying", "scoring", "exploring", "reading", "service", "pages", "treebank"):
+    app.add_typer(import_module(f"lexdb.cli.{_name}").app)
+
+
+class _Messages(logging.StreamHandler):  # type: ignore[type-arg]
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside our own
+    log = logging.getLogger("lexdb")
+    log.addHandler(_Messages())
+    log.setLevel(logging.INFO)
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app()
+    except (LexdbError, OSError) as error:
+        sys.exit(f"lexdb: {printable(str(error))}")
