@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     r"""[\s\ufeff]*+(?:
         (\()\s*+([^\s()]*+)(?:[ \t\r\n]++([^ \t\r\n()]++)\s*+\))?
       | (\)++)
+      | -NONE-[ ]([^\s()]++)
       | ([^\s()]++)
       | \Z)""",
     re.VERBOSE,
@@ -203,7 +204,7 @@ class _Reader:
         """Yield the trees that end in `text[:end]`, and return how much of it was used."""
         stack, matches = self.open, _TOKEN.finditer(self.text, 0, end)
         while match := next(matches, None):
-            bracket, label, word, closing, stray = match.groups()
+            bracket, label, word, closing, trace, stray = match.groups()
             if bracket:
                 node = Tree(label, None, word or "")
                 if stack:
@@ -229,7 +230,9 @@ class _Reader:
                 del stack[-len(closing) :]
                 if not stack:
                     yield Located(root, self.tree_line, self.tree_start, self.offset + match.end())
-            elif stray:
+            elif trace and stack:  # MASC has (NP-SBJ -NONE- *-1)
+                stack[-1].children.append(Tree(EMPTY, None, trace))
+            elif stray := stray or trace:
                 if stack and final and self.text.find(")", match.end()) < 0:
                     raise self._cut_off()
                 if stack or not stray.startswith(_COMMENTS):
