@@ -16,3 +16,8 @@ class Table(list[dict[str, Any]]):
         self.columns = tuple(columns)
         self.notes = list(notes)
         super().__init__(dict(zip(self.columns, row, strict=True)) for row in rows)
+
+    def only(self, *columns: str) -> "Table":
+        """The same rows with only those of the named columns that the table has."""
+        kept = [column for column in columns if column in self.columns]
+        return Table(kept, ([row[column] for column in kept] for row in self), self.notes)

@@ -4,9 +4,11 @@ import logging
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from lexdb import __version__
 from lexdb.cli.output import printable, say
 from lexdb.errors import LexdbError
 
@@ -19,6 +21,19 @@ app = typer.Typer(
 )
 for _name in ("learning", "querying", "scoring", "exploring", "reading", "service", "pages", "treebank"):
     app.add_typer(import_module(f"lexdb.cli.{_name}").app)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexdb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 class _Messages(logging.StreamHandler):  # type: ignore[type-arg]

@@ -16,6 +16,19 @@ Corpora = Annotated[
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Cores to use. [default: all]")]
 Encoding = Annotated[str | None, typer.Option(help="The files' encoding, such as cp1252. [default: UTF-8]")]
+InputFormat = Annotated[
+    str | None, typer.Option(help="The files' format. [default: by name and first lines]")
+]
+TextField = Annotated[
+    str | None, typer.Option(help="The field that holds the text in JSONL, CSV or Parquet.")
+]
+Corpus = Annotated[str, typer.Option(help="The corpus that the texts join.")]
+Reader = Annotated[
+    str | None, typer.Option(help="parser, manning or brent. A database keeps its first. [default: parser]")
+]
+Broker = Annotated[str | None, typer.Option(help="A Redis URL. [default: LEXDB_BROKER_URL]")]
+Gold = Annotated[str | None, typer.Option(help="The dictionary's name. [default: the only one]")]
+Verdicts = Annotated[bool, typer.Option("--verdicts", help="Let your verdicts overrule the test.")]
 
 
 def open_lexicon(db: str | None) -> "Lexicon":

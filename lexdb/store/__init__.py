@@ -1,0 +1,1 @@
+"""Tables, increments and queries: all of lexdb's SQL."""

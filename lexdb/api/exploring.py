@@ -1,0 +1,7 @@
+"""What is asked of a lexicon."""
+
+from lexdb.api.base import Connected
+
+
+class Exploring(Connected):
+    pass

@@ -1,0 +1,7 @@
+"""Running the service."""
+
+from lexdb.api.base import Connected
+
+
+class Operating(Connected):
+    pass

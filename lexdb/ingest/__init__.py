@@ -1,0 +1,1 @@
+"""Files into stored chunks, and waiting chunks into counts."""

@@ -1,0 +1,108 @@
+"""Reading waiting chunks. Workers and local threads call the same `read_job`."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from time import monotonic
+
+from lexdb.corpus.chunks import CHUNK_BYTES
+from lexdb.grouping import grouped
+from lexdb.ingest.threads import Progress, cores, gathered, no_progress
+from lexdb.readers.registry import load_reader, read_chunk
+from lexdb.store import backlog, folding, state
+from lexdb.store.backlog import Job, Result
+from lexdb.store.database import Database
+from lexdb.store.dialects import Lock
+from lexdb.store.packing import decompress, pack
+
+FOLD_SECONDS = 300
+_LOAD = 16 << 20  # bytes of increments in one transaction
+
+
+@dataclass(frozen=True)
+class Failure:
+    chunk_id: int
+    error: str
+
+
+@dataclass
+class Counted:
+    chunks: int = 0
+    notices: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+def read_job(reader: str, job: Job) -> Result | Failure:
+    try:
+        reading = read_chunk(reader, job.kind, decompress(job.data))
+        return Result(job.chunk_id, pack(reading), None if job.kind == "text" else len(reading.text.split()))
+    except Exception as error:  # whatever is wrong with one chunk, the others go on
+        return Failure(job.chunk_id, f"{type(error).__name__}: {error}".partition("\n")[0])
+
+
+def fold(database: Database) -> bool:
+    """Fold what has been read into the counts, and say whether they changed."""
+    with database.read() as connection:
+        if not folding.is_due(connection):
+            return False
+    with database.write(Lock.COUNTS) as connection:
+        return folding.fold(connection)
+
+
+def count_waiting(database: Database, jobs: int | None = None, progress: Progress = no_progress) -> Counted:
+    """Read every waiting chunk here, and fold. What an interruption leaves undone still waits."""
+    with database.read() as connection:
+        reader, waiting = state.current(connection).reader, backlog.waiting(connection)
+    counted = Counted()
+    if waiting:
+        version = load_reader(reader).version
+        with database.write() as connection:
+            allowed = backlog.claim_version(connection, version)
+        if allowed:
+            _read_all(database, reader, waiting, jobs or cores(), progress, counted)
+        else:
+            counted.notices.append(
+                f"the counts come from another version of the {reader} reader, so new text is stored and "
+                "waits: run `lexdb recount`"
+            )
+    fold(database)
+    return counted
+
+
+def _read_all(
+    database: Database,
+    reader: str,
+    waiting: list[tuple[int, int, int]],
+    jobs: int,
+    progress: Progress,
+    counted: Counted,
+) -> None:
+    def read(chunk_ids: list[int]) -> Iterator[list[Result | Failure]]:
+        with database.read() as connection:
+            texts = backlog.jobs(connection, chunk_ids)
+        yield [read_job(reader, job) for job in texts]
+
+    def weigh(results: list[Result | Failure]) -> int:
+        return sum(len(result.data) for result in results if isinstance(result, Result))
+
+    version, words = load_reader(reader).version, {chunk: words for chunk, _, words in waiting}
+    done, total, folded_at = 0, sum(words.values()), monotonic()
+    progress("counting", done, total)
+    tasks = grouped(((chunk, size) for chunk, size, _ in waiting), CHUNK_BYTES // 2)
+    with closing(gathered(read, tasks, jobs, weigh, _LOAD)) as loads:
+        for load in loads:
+            results = [result for part in load for result in part]
+            with database.write() as connection:
+                counted.chunks += backlog.commit(
+                    connection, version, [r for r in results if isinstance(r, Result)]
+                )
+            for failure in (result for result in results if isinstance(result, Failure)):
+                with database.write() as connection:
+                    place = backlog.park(connection, failure.chunk_id, failure.error)
+                counted.errors.append(f"{place}: {failure.error}; the chunk is parked until `lexdb retry`")
+            done += sum(words[result.chunk_id] for result in results)
+            progress("counting", done, total)
+            if monotonic() - folded_at > FOLD_SECONDS:
+                fold(database)
+                folded_at = monotonic()
+    progress("counting", total, total)

@@ -1,0 +1,125 @@
+"""The count tables: adding a tally to them, and reading the evidence back. Writers hold Lock.COUNTS."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Table, delete, func, select
+
+from lexdb.decide.evidence import Evidence
+from lexdb.frames import FRAMES
+from lexdb.readers.stems import stems, verbs_of
+from lexdb.store import state
+from lexdb.store.dialects import among, fetch, insert_many, merge_many
+from lexdb.store.tables import attachment_lists, cue_counts, filler_lists, form_counts
+from lexdb.store.tally import LISTS, Longs, Tally, Vocabulary, run_starts
+
+#: A token with no frame's cue is stored under "".
+_FRAME_NAMES = np.array([*FRAMES, ""], object)
+_FRAME_NUMBERS = {name: number for number, name in enumerate(_FRAME_NAMES)}
+_ROWS_AT_ONCE = 100_000
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: bool) -> None:
+    """Add a tally to a part's counts, or with a `sign` of -1 subtract it."""
+    words = tally.vocabulary.words()
+    order = sorted(range(len(words)), key=words.__getitem__)
+    ranks, ranked = np.argsort(order), np.array(words, object)[order]
+    table = form_counts if by_form else cue_counts
+    for verb, frame, marker, voice, cue, count in tally.cues.slices(ranks, _ROWS_AT_ONCE):
+        keys = (column.tolist() for column in (ranked[verb], _FRAME_NAMES[frame], ranked[marker], voice, cue))
+        rows = zip(*keys, repeat(part), (sign * count).tolist(), strict=False)
+        merge_many(connection, table, rows, "count = {old}.count + {new}.count")
+    if sign < 0:
+        connection.execute(delete(table).where(table.c.count == 0))
+    for lists, sums in ((filler_lists, tally.fillers), (attachment_lists, tally.attachments)):
+        for *key, count in sums.slices(ranks, _ROWS_AT_ONCE):
+            _add_lists(connection, lists, part, _nested(ranked, key, sign * count))
+
+
+Groups = dict[str, dict[str, int]]
+
+
+def _nested(ranked: NDArray[np.object_], key: list[Longs], count: Longs) -> dict[str, Groups]:
+    head, number, marker, word = key
+    starts = run_starts(LISTS.pack(head, number, marker, 0))
+    words, counts = ranked[word].tolist(), count.tolist()
+    names = ranked[head[starts]].tolist(), number[starts].tolist(), ranked[marker[starts]].tolist()
+    nested: dict[str, Groups] = {}
+    for name, digit, mark, (start, end) in zip(*names, pairwise([*starts.tolist(), len(words)]), strict=True):
+        nested.setdefault(name, {})[f"{digit}{mark}"] = dict(
+            zip(words[start:end], counts[start:end], strict=True)
+        )
+    return nested
+
+
+def _add_lists(connection: Connection, table: Table, part: int, lists: dict[str, Groups]) -> None:
+    here = table.c.part_id == part
+    known = select(table.c.head, table.c.counts).where(here, among(connection, table.c.head, lists))
+    for head, stored in fetch(connection, known):
+        groups = json.loads(stored)
+        for name, changes in lists[head].items():
+            group = groups.setdefault(name, {})
+            for word, change in changes.items():
+                if total := group.get(word, 0) + change:
+                    group[word] = total
+                else:
+                    del group[word]
+        lists[head] = {name: group for name, group in groups.items() if group}
+    rows = ((head, part, _encode(groups)) for head, groups in lists.items() if groups)
+    merge_many(connection, table, rows, "counts = {new}.counts")
+    if emptied := [head for head, groups in lists.items() if not groups]:
+        connection.execute(delete(table).where(here, among(connection, table.c.head, emptied)))
+
+
+def clear(connection: Connection) -> None:
+    for table in (cue_counts, form_counts, filler_lists, attachment_lists):
+        connection.execute(delete(table))
+
+
+def verbs_by_form(connection: Connection) -> dict[str, str]:
+    """For Brent's reader, the verb of each word form that the whole database shows to be one."""
+    form = form_counts.c.verb
+    totals = select(form, func.sum(form_counts.c.count).cast(form_counts.c.count.type)).group_by(form)
+    endings = dict(fetch(connection, totals.where(form.like("%ing"))))
+    bare = {stem for ending in endings for stem in stems(ending)}
+    return verbs_of(endings | dict(fetch(connection, totals.where(among(connection, form, sorted(bare))))))
+
+
+def settle_verbs(connection: Connection) -> None:
+    """Derive the verbs' counts from the word forms'. A cue with "to" holds only if a bare verb follows."""
+    verb_of = verbs_by_form(connection)
+    c = form_counts.c
+    tokens = select(c.verb, c.frame, c.marker, c.part_id, c.count).where(c.cue == 0)
+    counts: Counter[tuple[str, str, int]] = Counter()
+    for form, frame, after_to, part, count in fetch(
+        connection, tokens.where(among(connection, c.verb, sorted(verb_of)))
+    ):
+        holds = not after_to or verb_of.get(after_to) == after_to
+        counts[verb_of[form], frame if holds else "", part] += count
+    connection.execute(delete(cue_counts))
+    rows = ((verb, frame, "", 0, 0, part, count) for (verb, frame, part), count in sorted(counts.items()))
+    insert_many(connection, cue_counts, rows)
+
+
+def evidence(connection: Connection, corpora: Sequence[str]) -> Evidence:
+    """The counts of a pool of corpora."""
+    c = cue_counts.c
+    key = c.verb, c.frame, c.marker, c.voice, c.cue
+    pooled = select(*key, func.sum(c.count).cast(c.count.type)).where(c.part_id.in_(state.parts(corpora)))
+    verbs, markers = Vocabulary(), Vocabulary()
+    pieces = [np.zeros((6, 0), np.int64)]
+    with connection.execute(pooled.group_by(*key).order_by(*key)) as result:
+        while rows := result.cursor.fetchmany(_ROWS_AT_ONCE // 10):  # type: ignore[union-attr]
+            verb, frame, marker, *numbers = map(list, zip(*rows, strict=True))
+            frames = list(map(_FRAME_NUMBERS.__getitem__, frame))
+            pieces.append(
+                np.array([verbs.numbers(verb) - 1, frames, markers.numbers(marker), *numbers], np.int64)
+            )
+    columns = np.concatenate(pieces, axis=1)
+    columns[2] = np.argsort(np.argsort(np.array(markers.words(), object)))[columns[2]]
+    return Evidence(verbs.words()[1:], sorted(markers.words()), *columns)

@@ -1,0 +1,137 @@
+"""The best example of each verb, frame and marker. The choice depends on the sentences alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, delete, select
+
+from lexdb.corpus.document import UNIT_END, WRAP
+from lexdb.frames import FRAMES
+from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
+from lexdb.store.dialects import among, fetch, merge_many
+from lexdb.store.packing import decompress, unpack
+from lexdb.store.tables import best_examples, chunk_texts, chunks, increments
+from lexdb.store.tally import CUES, Batch, Longs, Vocabulary, run_starts
+
+Key = tuple[str, str, str]
+
+IDEAL_BYTES = 60
+CONTEXT_BYTES = 300  # a sentence is cut this far from its verb
+_FAR = 1023
+_MAX_LOOSE = 100_000
+_CHUNKS_AT_ONCE = 50
+_PLACES = (SENTENCE_START, START, END, SENTENCE_END)
+
+
+class Quotation(NamedTuple):
+    line: int
+    verb_start: int  # in characters of the sentence
+    verb_end: int
+    sentence: str
+
+
+def merit(uses: Sequence[NDArray[np.integer]] | NDArray[np.int32]) -> Longs:
+    """Rank uses, given as columns: the clearest, then a sentence of a handy length, then an early verb."""
+    misfit = np.minimum(abs(uses[SENTENCE_END] - uses[SENTENCE_START] - IDEAL_BYTES), _FAR)
+    delay = np.minimum(uses[START] - uses[SENTENCE_START], _FAR)
+    return np.asarray(uses[CLARITY].astype(np.int64) << 20 | (_FAR - misfit) << 10 | _FAR - delay)
+
+
+def quotations(text: bytes, first_line: int, places: NDArray[np.integer]) -> Iterator[Quotation]:
+    """Quote from a chunk. Each row of `places` is a sentence's start, a verb's start and end, and its end."""
+    letters = np.frombuffer(text, np.uint8)
+    breaks = np.flatnonzero((letters == UNIT_END[0]) | (letters == WRAP[0]))
+    lines = first_line + np.searchsorted(breaks, places[:, 1])
+    for line, (opening, start, end, closing) in zip(lines.tolist(), places.tolist(), strict=True):
+        before, after = text[opening:start], text[end:closing]
+        if len(before) > CONTEXT_BYTES:
+            before = b"... " + before[-CONTEXT_BYTES:].partition(b" ")[2]
+        if len(after) > CONTEXT_BYTES:
+            after = after[:CONTEXT_BYTES].rpartition(b" ")[0] + b" ..."
+        left, verb, right = before.decode(), text[start:end].decode(), after.decode()
+        yield Quotation(line, len(left), len(left) + len(verb), (left + verb + right).replace("\r", " "))
+
+
+class Contest:
+    """Keeps, for each key, the uses that tie for the best merit so far."""
+
+    def __init__(self, vocabulary: Vocabulary, only: set[Key] | None = None) -> None:
+        self._vocabulary = vocabulary
+        self._rows = [np.zeros((7, 0), np.int64)]  # key, merit, chunk and the four places
+        self._loose = 0
+        self._only = None
+        if only is not None:
+            verb, frame, marker = map(list, zip(*only, strict=True))
+            frames = np.array(list(map(FRAMES.index, frame)))
+            self._only = CUES.pack(vocabulary.numbers(verb), frames, vocabulary.numbers(marker), 0, 0)
+
+    def enter(self, batch: Batch, chunk_ids: Sequence[int]) -> None:
+        uses = batch.uses
+        key = CUES.pack(uses[VERB], uses[FRAME], uses[MARKER], 0, 0)
+        entering = uses[SENTENCE_END] > 0
+        if not entering.any():
+            return
+        if self._only is not None:
+            entering &= np.isin(key, self._only)
+        columns = [key, merit(uses), np.array(chunk_ids)[uses[-1]], *(uses[place] for place in _PLACES)]
+        self._rows.append(_leaders(np.array(columns)[:, entering]))
+        self._loose += self._rows[-1].shape[1]
+        if self._loose >= max(_MAX_LOOSE, self._rows[0].shape[1]):
+            self._rows, self._loose = [_leaders(np.concatenate(self._rows, axis=1))], 0
+
+    def write(self, connection: Connection, version: str) -> None:
+        """Store the winners that beat what is stored. A tie goes to the sentence that sorts first."""
+        rows = _leaders(np.concatenate(self._rows, axis=1))
+        rows = rows[:, np.argsort(rows[2], kind="stable")]
+        starts = run_starts(rows[2])
+        by_chunk = dict(zip(rows[2, starts].tolist(), np.split(rows, starts, axis=1)[1:], strict=True))
+        best: dict[int, tuple[str, int, int, int, int, int]] = {}
+        for chunk, first_line, text in texts(connection, list(by_chunk), version):
+            own = by_chunk[chunk]
+            for key, worth, q in zip(*own[:2].tolist(), quotations(text, first_line, own[3:].T), strict=True):
+                entry = q.sentence, q.line, q.verb_start, q.verb_end, worth, chunk
+                best[key] = min(entry, best.get(key, entry))
+        words = self._vocabulary.words()
+        verbs, frames, markers = (c.tolist() for c in CUES.unpack(np.array(list(best), np.int64))[:3])
+        found = sorted(
+            (words[verb], FRAMES[frame], words[marker], worth, chunk, line, start, end, sentence)
+            for verb, frame, marker, (sentence, line, start, end, worth, chunk) in zip(
+                verbs, frames, markers, best.values(), strict=True
+            )
+        )
+        change = ", ".join(f"{c.name} = {{new}}.{c.name}" for c in best_examples.c if not c.primary_key)
+        better = "({old}.merit, {new}.sentence, {new}.line) < ({new}.merit, {old}.sentence, {old}.line)"
+        if found:
+            merge_many(connection, best_examples, found, change, better)
+
+
+def _leaders(rows: Longs) -> Longs:
+    order = np.argsort(rows[0])
+    starts, worth = run_starts(rows[0, order]), rows[1, order]
+    best = np.repeat(np.maximum.reduceat(worth, starts), np.diff(starts, append=len(order)))
+    return rows[:, order[worth == best]]
+
+
+def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[tuple[int, int, bytes]]:
+    """Each chunk's id, its first line, and the text that its uses' offsets point into."""
+    for first in range(0, len(chunk_ids), _CHUNKS_AT_ONCE):
+        wanted = among(connection, chunks.c.id, chunk_ids[first : first + _CHUNKS_AT_ONCE])
+        plain = select(chunks.c.id, chunks.c.line, chunk_texts.c.data).join(chunk_texts)
+        for chunk, line, data in connection.execute(plain.where(wanted, chunks.c.kind == "text")):
+            yield chunk, line, decompress(data)
+        parsed = select(chunks.c.id, chunks.c.line, increments.c.data).join(increments)
+        for chunk, line, data in connection.execute(
+            parsed.where(wanted, chunks.c.kind != "text", increments.c.version == version)
+        ):
+            yield chunk, line, unpack(data).text
+
+
+def forget(connection: Connection, chunk_ids: Iterable[int]) -> set[Key]:
+    """Delete the examples that came from these chunks, and return their keys."""
+    c = best_examples.c
+    theirs = among(connection, c.chunk_id, chunk_ids)
+    lost = set(fetch(connection, select(c.verb, c.frame, c.marker).where(theirs)))
+    connection.execute(delete(best_examples).where(theirs))
+    return lost

@@ -1,0 +1,156 @@
+"""Folding chunks' increments into the count tables.
+
+Readers only append, so they never queue for a row. A chunk's `part_id` says where its counts belong and
+`counted_in` where they are. One transaction moves the counts and makes the two agree, so a count is added,
+moved or subtracted exactly once, and a query sees all of a fold or none of it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, Exists, delete, exists, func, null, or_, select, update
+
+from lexdb.grouping import grouped
+from lexdb.store import backlog, counts, examples, state
+from lexdb.store.dialects import Lock, among, fetch, lock
+from lexdb.store.packing import Increments, unpack
+from lexdb.store.tables import best_examples, chunks, corpora, increments, part_corpora, sources
+from lexdb.store.tally import MAX_WORDS, Batch, Tally, Vocabulary
+
+_FETCH_BYTES = 2 << 20
+_BATCH_BYTES = 200_000
+
+Move = tuple[int, int | None, int | None]  # a chunk, the part that it leaves and the part that it joins
+
+
+def fold(connection: Connection) -> bool:
+    """Bring the counts up to date, and say whether they changed. Hold Lock.COUNTS."""
+    now = state.current(connection)
+    version, by_form = now.counted_version, now.reader == "brent"
+    switching = now.wanted_version != version and not backlog.count_with_status(connection, "waiting")
+    if switching:
+        version = now.wanted_version
+        counts.clear(connection)
+        connection.execute(delete(best_examples))
+    moves = _moves(connection, version, switching)
+
+    leaving, joining = defaultdict(list), defaultdict(list)
+    for chunk, old, new in moves:
+        leaving[old].append(chunk)
+        joining[new].append(chunk)
+    lost = examples.forget(connection, joining[None]) if joining[None] else set()
+    for sign, groups in ((-1, leaving), (1, joining)):
+        for part, chunk_ids in groups.items():
+            if part is not None:
+                _apply(connection, chunk_ids, version, part, sign, by_form)
+    if lost:
+        counted = connection.scalars(select(chunks.c.id).where(chunks.c.counted_in.is_not(None)))
+        _refill(connection, sorted(set(counted) - set(joining[None])), version, lost)
+    if moves and by_form:
+        counts.settle_verbs(connection)
+
+    lock(connection, Lock.CHUNKS)
+    if switching:
+        _switch(connection, version)
+    for part, chunk_ids in joining.items():
+        connection.execute(
+            update(chunks).where(among(connection, chunks.c.id, chunk_ids)).values(counted_in=part)
+        )
+    connection.execute(delete(chunks).where(chunks.c.part_id.is_(None), chunks.c.counted_in.is_(None)))
+    connection.execute(
+        delete(corpora).where(~exists().where(sources.c.corpus_id == corpora.c.id), ~_still_counted())
+    )
+    if moves or switching:
+        state.change(connection, edition=now.edition + 1)
+    return bool(moves or switching)
+
+
+def is_due(connection: Connection) -> bool:
+    """Whether a fold may have something to do."""
+    now = state.current(connection)
+    orphans = exists().where(chunks.c.part_id.is_(None), chunks.c.counted_in.is_(None))
+    if now.wanted_version != now.counted_version and not backlog.count_with_status(connection, "waiting"):
+        return True
+    return bool(connection.scalar(select(orphans)) or _moves(connection, now.counted_version, afresh=False))
+
+
+def _still_counted() -> Exists:
+    held = select(part_corpora.c.part_id).where(part_corpora.c.corpus_id == corpora.c.id).correlate(corpora)
+    return exists().where(chunks.c.counted_in.in_(held))
+
+
+def _moves(connection: Connection, version: str, afresh: bool) -> list[Move]:
+    """The chunks whose counts are not where they belong. A swap waits until all its new chunks are read."""
+    read = exists().where(increments.c.chunk_id == chunks.c.id, increments.c.version == version)
+    unread = chunks.c.part_id.is_not(None), chunks.c.status != "parked", chunks.c.swap.is_not(None), ~read
+    unfinished = select(chunks.c.swap).where(*unread).correlate(None)
+    old = null() if afresh else chunks.c.counted_in
+    query = select(chunks.c.id, old, chunks.c.part_id).where(chunks.c.part_id.is_distinct_from(old), read)
+    return fetch(
+        connection,
+        query.where(or_(chunks.c.swap.is_(None), chunks.c.swap.not_in(unfinished))).order_by(chunks.c.id),
+    )
+
+
+def _switch(connection: Connection, version: str) -> None:
+    """End a recount. A snapshot keeps its increments, having no text to read again."""
+    connection.execute(update(chunks).values(counted_in=None))
+    texts = select(chunks.c.id).where(chunks.c.kind != backlog.SNAPSHOT)
+    connection.execute(
+        delete(increments).where(increments.c.version != version, increments.c.chunk_id.in_(texts))
+    )
+    state.change(connection, counted_version=version)
+
+
+def _apply(
+    connection: Connection, chunk_ids: list[int], version: str, part: int, sign: int, by_form: bool
+) -> None:
+    """Add or subtract chunks, a tally at a time, so that memory does not grow with their number."""
+    remaining = batches(connection, chunk_ids, version)
+    more = True
+    while more:
+        tally, more = Tally(), False
+        contest = examples.Contest(tally.vocabulary)
+        for numbers, readings in remaining:
+            batch = Batch(readings, tally.vocabulary)
+            tally.add(batch)
+            if sign > 0:
+                contest.enter(batch, numbers)
+            if more := tally.is_full():
+                break
+        counts.add(connection, tally, part, sign, by_form)
+        contest.write(connection, version)
+
+
+def _refill(connection: Connection, chunk_ids: list[int], version: str, lost: set[examples.Key]) -> None:
+    remaining = batches(connection, chunk_ids, version)
+    more = True
+    while more:
+        vocabulary, more = Vocabulary(), False
+        contest = examples.Contest(vocabulary, only=lost)
+        for numbers, readings in remaining:
+            contest.enter(Batch(readings, vocabulary), numbers)
+            if more := len(vocabulary) >= MAX_WORDS:
+                break
+        contest.write(connection, version)
+
+
+def batches(
+    connection: Connection, chunk_ids: Sequence[int], version: str
+) -> Iterator[tuple[list[int], list[Increments]]]:
+    """Chunks' ids and increments: one large chunk at a time, or many small ones."""
+    ours = increments.c.version == version
+    sizes = (
+        select(increments.c.chunk_id, func.length(increments.c.data))
+        .where(ours)
+        .order_by(increments.c.chunk_id)
+    )
+    for group in grouped(
+        fetch(connection, sizes.where(among(connection, increments.c.chunk_id, chunk_ids))), _FETCH_BYTES
+    ):
+        stored = select(increments.c.chunk_id, increments.c.data).where(
+            ours, among(connection, increments.c.chunk_id, group)
+        )
+        rows = dict(fetch(connection, stored))
+        for numbers in grouped(((number, len(rows[number])) for number in group), _BATCH_BYTES):
+            yield numbers, [unpack(rows[number]) for number in numbers]
