@@ -7,7 +7,9 @@ MOVED = 4  # a complement is out of place, or inferred: the book I read; buy and
 PLAIN = 8  # the complements follow the verb at once and in their clearest form, such as a clause with "that"
 LOOSE = 16  # what follows could change the frame, or a complement could be an adjunct: came to eat
 PARTICIPLE = 32  # the verb is a participle or gerund without an auxiliary
-CUES = ("pronoun", "doubtful", "moved", "plain", "loose", "participle")
+PERSONAL = 64  # the verb's own surface subject is a personal pronoun other than "it", "who" or a name
+GOVERNED = 128  # a preposition has a pronoun, gerund or gap for object; a clause has a pronoun subject or "be"
+CUES = ("pronoun", "doubtful", "moved", "plain", "loose", "participle", "personal", "governed")
 
 #: The kinds of count in `Reading.attachments`. They come from word order and tags, not from the parser's
 #: own attachments. A sure site is one where the preposition has no rival head before it.

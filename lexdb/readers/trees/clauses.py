@@ -1,0 +1,159 @@
+"""What kind of clause a word heads: its voice, its form as a complement, and whether it reports speech."""
+
+from lexdb import frames as f
+from lexdb.kernels import leaf
+from lexdb.readers.trees import parsed as p
+from lexdb.readers.trees import words as w
+from lexdb.readers.trees.sentence import (
+    ADVERBS,
+    AUXILIARIES,
+    CLAUSES,
+    FINITE,
+    MAX_STEPS,
+    OBJECTS,
+    SUBJECTS,
+    VERBS,
+    WH_WORDS,
+    Sentence,
+    bits,
+    child,
+    has_tag,
+    quote_side,
+)
+
+#: The form of an infinitive without "to". The other forms are the frames THAT, WH, INF, ING and PRED.
+BARE = f.NP_BARE
+
+_NOT_MAIN = AUXILIARIES | bits(p.AMOD, p.COMPOUND, p.CASE, p.MARK, p.FIXED, p.DET)
+_PASSIVE_SIGNS = bits(p.AUX_PASS, p.NSUBJ_PASS, p.OBL_AGENT)
+_OWN_CLAUSE = bits(p.ADVCL, p.ACL, p.RELCL, p.PARATAXIS, p.CONJ)
+_PAST = bits(p.VBN, p.VBD)
+
+
+@leaf
+def is_main_verb(s: Sentence, v: int) -> bool:
+    """Auxiliaries, "be" and participles before a noun are not. Nor is what ellipsis leaves: so I did."""
+    word = s[v]
+    if not has_tag(s, v, VERBS) or 1 << word.relation & _NOT_MAIN or word.lemma_kind & w.BE:
+        return False
+    if word.relation == p.CONJ and s[word.head].relation == p.AMOD and v < s[word.head].head:
+        return False
+    if word.lemma_kind & (w.HAVE | w.DO) and not word.relations & (OBJECTS | CLAUSES):
+        in_relative = word.relation == p.RELCL and not word.relations & 1 << p.ADVMOD
+        return bool(in_relative or (word.lemma_kind & w.DO and not has_tag(s, v, FINITE)))
+    return True
+
+
+@leaf
+def is_passive(s: Sentence, v: int) -> bool:
+    """A past participle is passive unless "have" governs it. A conjunct shares the first one's auxiliary."""
+    word = s[v]
+    if not has_tag(s, v, _PAST) or word.kind & w.NEVER_PASSIVE:
+        return False
+    if word.relations & _PASSIVE_SIGNS:
+        return True
+    last, c = 0, word.first_child
+    while c:
+        if 1 << s[c].relation & AUXILIARIES and s[c].tag != p.TO:
+            last = c
+        c = s[c].next_sibling
+    if last:
+        return bool(s[last].lemma_kind & w.BE)
+    if word.relations & SUBJECTS:  # a past tense with the wrong tag, unless as in "with the work done"
+        return bool(word.tag == p.VBN and word.relation == p.ADVCL and not word.relations & OBJECTS)
+    if word.relation == p.CONJ and has_tag(s, word.head, VERBS):
+        return bool(s[word.head].passive and (word.tag == p.VBN or not word.relations & OBJECTS))
+    return bool(word.tag == p.VBN or word.relation == p.ACL)
+
+
+@leaf
+def wh_word(s: Sentence, c: int) -> int:
+    """The wh-word that opens the clause of `c`, perhaps after a preposition; or 0."""
+    first: int = s[c].left
+    if s[first].relation == p.COORDINATOR:
+        first += 1
+    if s[first].relation == p.CASE or (has_tag(s, first, ADVERBS) and first < c):
+        first += 1
+    if not has_tag(s, first, WH_WORDS) and not s[first].kind & w.WHETHER:
+        return 0
+    above = first
+    for _ in range(MAX_STEPS):
+        if above == c:
+            return first
+        if 1 << s[above].relation & _OWN_CLAUSE:
+            break
+        above = s[above].head
+    return 0
+
+
+@leaf
+def marked_by(s: Sentence, c: int, kind: int) -> int:
+    """The complementiser or infinitive marker of `c` that is in a class of words; or 0."""
+    mark: int = s[c].first_child
+    while mark and not (s[mark].kind & kind and s[mark].relation in (p.MARK, p.AUX)):
+        mark = s[mark].next_sibling
+    return mark
+
+
+@leaf
+def clause_form(s: Sentence, c: int) -> int:
+    """THAT, WH, INF, BARE, ING or PRED, for the complement that `c` heads."""
+    if marked_by(s, c, w.THAT_WORD):
+        return f.THAT
+    opener = wh_word(s, c)
+    if opener and not s[opener].kind & w.THAT_WORD:
+        return f.WH
+    if marked_by(s, c, w.TO_WORD):
+        return f.INF
+    tag, subject = s[child(s, c, AUXILIARIES) or c].tag, child(s, c, SUBJECTS)
+    if s[c].relation == p.CCOMP and (s[subject].kind & w.NOMINATIVE or tag in (p.VBP, p.VBZ, p.VBD, p.MD)):
+        return f.THAT
+    if tag == p.VBG:
+        return f.ING
+    if tag in (p.VB, p.VBP, p.MD):
+        if s[c].relation == p.CCOMP and not s[subject].kind & w.ACCUSATIVE:
+            return f.THAT  # a subjunctive
+        return f.INF if s[c].relations & 1 << p.MARK else BARE
+    return f.THAT if s[c].relation == p.CCOMP and s[c].relations & (1 << p.MARK | 1 << p.EXPL) else f.PRED
+
+
+@leaf
+def follows_speech(s: Sentence, v: int) -> bool:
+    """Whether the verb's clause comes straight after a quotation that it reports: "No," she said."""
+    if not has_tag(s, child(s, v, AUXILIARIES) or v, FINITE):
+        return False
+    subject = child(s, v, SUBJECTS)
+    start = s[subject].left if 0 < subject < v else v
+    if start < v - MAX_STEPS or s[start].relation == p.MARK:
+        return False
+    if s[start - 1].kind & w.COMMA_MARK:
+        return quote_side(s, start - 2) == p.CLOSE_QUOTE and s[v].relation != p.RELCL
+    return quote_side(s, start - 1) == p.CLOSE_QUOTE and bool(
+        s[start - 2].kind & (w.COMMA_MARK | w.SPEECH_END)
+    )
+
+
+@leaf
+def opens_speech(s: Sentence, after: int) -> bool:
+    """Whether a comma or colon and a quotation come after this word: she said, "No"."""
+    return s[after + 1].tag in (p.COMMA, p.COLON) and quote_side(s, after + 2) == p.OPEN_QUOTE
+
+
+@leaf
+def is_speech(s: Sentence, v: int, c: int) -> bool:
+    """Whether `c`, a clausal complement of `v`, is direct speech."""
+    if c < v:
+        return bool((s[s[c].right + 1].kind | s[s[c].right + 2].kind | s[s[c].left - 1].kind) & w.QUOTE_MARK)
+    if marked_by(s, c, w.THAT_WORD | w.WHETHER):
+        return False
+    before = s[c].left - 1
+    return bool(s[before].kind & w.QUOTE_MARK or s[before].tag in (p.COMMA, p.COLON) or s[c].tag == p.UH)
+
+
+@leaf
+def is_parenthetical(s: Sentence, v: int) -> bool:
+    """Whether a bare subject and verb interrupt the clause that is their complement: it is, I think, true."""
+    word = s[v]
+    if word.relation != p.PARATAXIS or not word.relations & SUBJECTS or word.right - word.left > 2:
+        return False
+    return bool(s[word.head].left < word.left and word.right < s[word.head].right)

@@ -1,0 +1,14 @@
+"""Frames from text that is parsed already."""
+
+from dataclasses import replace
+
+from lexdb.corpus.document import Kind
+from lexdb.readers.reading import Reading
+from lexdb.readers.trees.conllu import load_conllu
+from lexdb.readers.trees.rules import read_frames
+
+
+def read_trees(chunk: bytes, kind: Kind, line: int = 1) -> Reading:
+    """Read a chunk of CoNLL-U or of Penn trees that starts on `line` of its file."""
+    parsed = load_conllu(chunk)
+    return replace(read_frames(parsed), text=parsed.text)
