@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import chain, islice
@@ -103,6 +104,13 @@ def try_lock(connection: Connection, name: Lock) -> bool:
     """Take a lock only if it is free."""
     query = f"SELECT pg_try_advisory_xact_lock({_LOCK_SPACE}, {name.value})"
     return is_sqlite(connection) or bool(connection.exec_driver_sql(query).scalar())
+
+
+def clock(connection: Connection) -> float:
+    """The database's time, which is the same for workers on any machine."""
+    if is_sqlite(connection):
+        return time.time()
+    return float(connection.exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())").scalar_one())
 
 
 def listed(connection: Connection, values: Iterable[str] | Iterable[int]) -> Select[Any]:
