@@ -34,10 +34,8 @@ class Querying(Connected):
             found, notes = [], []
             for word in words:
                 try:
-                    found.append(
-                        (corpora and lookup.known_verb(connection, word, lexicon.verbs))
-                        or lookup.find_verb(connection, word)
-                    )
+                    in_trial = lookup.known_verb(connection, word, lexicon.verbs) if corpora else None
+                    found.append(in_trial or lookup.find_verb(connection, word))
                 except UsageError as error:
                     notes.append(str(error))
             if notes and not found:

@@ -123,7 +123,7 @@ class Scoring(Connected):
         return table
 
 
-Counts = dict[str, tuple[int, ...]]
+Counts = dict[str, tuple[int, int, int, int]]
 
 
 def _scores(counts: Counts, intervals: list[list[float]], trivial: Counts, weight: float) -> Table:
@@ -141,7 +141,7 @@ def _scores(counts: Counts, intervals: list[list[float]], trivial: Counts, weigh
                 *shares,
                 *measures,
                 *interval,
-                f_measure(*trivial[frame][:3], weight=weight),
+                f_measure(*trivial[frame][:3], weight),
             )
         )
     return Table(

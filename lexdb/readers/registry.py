@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexdb.corpus.document import Kind
 from lexdb.errors import UsageError
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def _load(name: str, model: Path | None) -> "Reader":
     return ParserReader(model)
 
 
-def read_chunk(name: str, kind: str, text: bytes) -> "Reading":
+def read_chunk(name: str, kind: Kind, text: bytes) -> "Reading":
     """Parsed input is never parsed again. The readers that use no trees read its words."""
     if kind == "text":
         return load_reader(name).read(text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
+from lexdb.corpus.document import Kind
 from lexdb.store import state
 from lexdb.store.dialects import Lock, among, fetch, insert_many, lock
 from lexdb.store.tables import chunk_texts, chunks, increments, source_chunks, sources
@@ -17,7 +18,7 @@ SNAPSHOT = "snapshot"
 @dataclass(frozen=True)
 class Job:
     chunk_id: int
-    kind: str
+    kind: Kind
     data: bytes  # the text, compressed
 
 

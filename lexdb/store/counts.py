@@ -114,7 +114,7 @@ def evidence(connection: Connection, corpora: Sequence[str]) -> Evidence:
     verbs, markers = Vocabulary(), Vocabulary()
     pieces = [np.zeros((6, 0), np.int64)]
     with connection.execute(pooled.group_by(*key).order_by(*key)) as result:
-        while rows := result.cursor.fetchmany(_ROWS_AT_ONCE // 10):  # type: ignore[union-attr]
+        while rows := result.cursor.fetchmany(_ROWS_AT_ONCE // 10):
             verb, frame, marker, *numbers = map(list, zip(*rows, strict=True))
             frames = list(map(_FRAME_NUMBERS.__getitem__, frame))
             pieces.append(

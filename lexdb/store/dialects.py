@@ -16,6 +16,7 @@ from sqlalchemy import (
     Column,
     Connection,
     Engine,
+    Executable,
     Select,
     Subquery,
     Table,
@@ -144,13 +145,13 @@ def among(connection: Connection, column: Any, values: Iterable[str] | Iterable[
     return column.in_(items if len(items) <= _ROWS_PER_STATEMENT else listed(connection, items))
 
 
-def fetch(connection: Connection, query: Select[Any]) -> list[tuple[Any, ...]]:
+def fetch(connection: Connection, query: Executable) -> list[tuple[Any, ...]]:
     """Many rows of plain text and numbers, without the cost of a `Row` for each."""
     with connection.execute(query) as result:
-        return list(result.cursor.fetchall())  # type: ignore[union-attr]
+        return list(result.cursor.fetchall())
 
 
-def tabulate(connection: Connection, query: Select[Any]) -> Answer:
+def tabulate(connection: Connection, query: Executable) -> Answer:
     with connection.execute(query) as result:
         return Answer(result.keys(), result.all())
 

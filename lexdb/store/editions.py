@@ -110,7 +110,7 @@ def reviewed(lexicon: Edition) -> Edition:
     unseen = select(
         v.verb, v.frame, literal(0), total, *(cast(None, Double) for _ in figures), literal("accepted")
     )
-    rows = union_all(
+    rows: Any = union_all(
         seen.select_from(lexicon.entries.outerjoin(verdicts, same)),
         unseen.select_from(
             verdicts.outerjoin(lexicon.entries, same).outerjoin(lexicon.verbs, lexicon.verbs.c.verb == v.verb)

@@ -117,7 +117,7 @@ def _counted(outcomes: Subquery, *names: str) -> Any:
     return func.count().filter(outcomes.c.outcome.in_(names))
 
 
-def by_frame(connection: Connection, outcomes: Subquery, within: Scope) -> dict[str, tuple[int, ...]]:
+def by_frame(connection: Connection, outcomes: Subquery, within: Scope) -> dict[str, Any]:
     """tp, fp, fn and tn for each frame, and last for all. An optional entry is none of them."""
     columns = *(_counted(outcomes, name) for name in OUTCOMES[:3]), len(within.verbs) - func.count()
     found = {
@@ -152,9 +152,7 @@ def errors(connection: Connection, outcomes: Subquery, lexicon: Edition, kinds: 
     return tabulate(connection, query.where(o.outcome.in_(kinds)).order_by(o.verb, o.frame))
 
 
-def record(
-    connection: Connection, run: int, within: Scope, verdicts: bool, counts: dict[str, tuple[int, ...]]
-) -> None:
+def record(connection: Connection, run: int, within: Scope, verdicts: bool, counts: dict[str, Any]) -> None:
     """Keep scores with their run. Hold Lock.SCORES."""
     key = {"run": run, "gold": within.gold, "scope": within.label, "verdicts": verdicts}
     connection.execute(delete(run_scores).filter_by(**key))

@@ -145,9 +145,10 @@ def batches(
         .where(ours)
         .order_by(increments.c.chunk_id)
     )
-    for group in grouped(
-        fetch(connection, sizes.where(among(connection, increments.c.chunk_id, chunk_ids))), _FETCH_BYTES
-    ):
+    wanted: list[tuple[int, int]] = fetch(
+        connection, sizes.where(among(connection, increments.c.chunk_id, chunk_ids))
+    )
+    for group in grouped(wanted, _FETCH_BYTES):
         stored = select(increments.c.chunk_id, increments.c.data).where(
             ours, among(connection, increments.c.chunk_id, group)
         )

@@ -93,9 +93,7 @@ def park_exhausted(connection: Connection) -> list[str]:
     """Park the chunks whose last attempt is over, and describe each."""
     spent = c.attempts >= MAX_ATTEMPTS, _free(clock(connection))
     rows = fetch(connection, select(c.id, c.error).where(_waiting, *spent).order_by(c.id))
-    return [
-        f"{backlog.park(connection, number, error or _DIED)}: {error or _DIED}" for number, error in rows
-    ]
+    return [f"{backlog.park(connection, number, error or _DIED)}: {error or _DIED}" for number, error in rows]
 
 
 def any_waiting(connection: Connection) -> bool:

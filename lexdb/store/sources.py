@@ -65,7 +65,7 @@ def _add_known(connection: Connection, corpus_id: int, text: Spool, replace: boo
         _recut(connection, source_id, text, grown or next(iter(extended + old), None), before)
     after = _chunks_of(connection, [source_id])
     moved = {chunk.id for chunk in before} ^ {chunk.id for chunk in after}
-    _regroup(connection, moved, swap=source_id if old else None)
+    regroup(connection, moved, swap=source_id if old else None)
 
     if old:
         return "grown" if old == [grown] else "replaced"
@@ -149,7 +149,7 @@ def _link(connection: Connection, source_id: int, held: Iterable[Row[Any]]) -> N
     insert_many(connection, source_chunks, ((source_id, chunk.id) for chunk in held))
 
 
-def _regroup(connection: Connection, chunk_ids: set[int], swap: int | None) -> None:
+def regroup(connection: Connection, chunk_ids: set[int], swap: int | None) -> None:
     """Put each chunk in the part for the corpora that now hold it."""
     holders: dict[int, set[int]] = {number: set() for number in chunk_ids}
     links = select(source_chunks.c.chunk_id, sources.c.corpus_id).join(sources)
@@ -172,7 +172,7 @@ def drop(connection: Connection, source_ids: Sequence[int]) -> int:
     """Take sources out, and return how many. Chunks that no other source holds go at the next fold."""
     held = {chunk.id for chunk in _chunks_of(connection, source_ids)}
     connection.execute(delete(sources).where(among(connection, sources.c.id, source_ids)))
-    _regroup(connection, held, swap=None)
+    regroup(connection, held, swap=None)
     return len(source_ids)
 
 

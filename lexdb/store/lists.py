@@ -1,0 +1,62 @@
+"""Reading the filler and attachment counts back, as sparse matrices."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sqlalchemy import Connection, Table, select
+
+from lexdb.store import state
+from lexdb.store.dialects import among
+from lexdb.store.tally import Vocabulary
+
+
+@dataclass(frozen=True)
+class Lists:
+    """`counts` has a column for each of the sorted `words`, and a row for each head, kind and marker, in order.
+
+    The kind is a filler's slot or an attachment's site. `head` and `marker` index `words`, which begin with "".
+    """
+
+    words: list[str]
+    head: np.ndarray
+    kind: np.ndarray
+    marker: np.ndarray
+    counts: sparse.csr_array
+
+
+def read(
+    connection: Connection, table: Table, corpora: Sequence[str], heads: Iterable[str] | None = None
+) -> Lists:
+    """The lists of a pool of corpora, for all heads or some."""
+    query = select(table.c.head, table.c.counts).where(table.c.part_id.in_(state.parts(corpora)))
+    if heads is not None:
+        query = query.where(among(connection, table.c.head, sorted(set(heads))))
+    vocabulary = Vocabulary()
+    keys, members = [np.zeros((4, 0), np.int64)], [np.zeros((2, 0), np.int64)]
+    for rows in connection.execute(query).partitions(1000):
+        owners, names, sizes = [], [], []
+        words: list[str] = []
+        counts: list[int] = []
+        for head, stored in rows:
+            for name, group in json.loads(stored).items():
+                owners.append(head)
+                names.append(name)
+                sizes.append(len(group))
+                words += group
+                counts += group.values()
+        kinds, markers = [int(name[0]) for name in names], [name[1:] for name in names]
+        keys.append(np.array([vocabulary.numbers(owners), kinds, vocabulary.numbers(markers), sizes]))
+        members.append(np.array([vocabulary.numbers(words), counts]))
+
+    ordered, rank = np.unique(np.array(vocabulary.words(), object), return_inverse=True)
+    (head, kind, marker, size), (word, count) = np.hstack(keys), np.hstack(members)
+    shape = len(ordered), 10, len(ordered)
+    groups, row = np.unique(
+        np.ravel_multi_index((rank[head], kind, rank[marker]), shape), return_inverse=True
+    )
+    matrix = sparse.csr_array((count, (np.repeat(row, size), rank[word])), (len(groups), len(ordered)))
+    head, kind, marker = np.unravel_index(groups, shape)
+    return Lists(ordered.tolist(), head, kind, marker, matrix)
