@@ -32,5 +32,7 @@ def policy(url: str) -> dict[str, Any]:
         "worker_enable_prefetch_count_reduction": False,
         "worker_cancel_long_running_tasks_on_connection_loss": False,
         "worker_consumer": "lexdb.workers.processes:SolitaryConsumer",
+        "worker_hijack_root_logger": False,
+        "worker_redirect_stdouts": False,
         "beat_scheduler": "lexdb.workers.schedule:Schedule",
     }

@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 def _configuration() -> dict[str, Any]:
     """Celery's own `--broker` arrives as CELERY_BROKER_URL."""
-    return policy(settings.broker_url(os.environ.get("LEXDB_BROKER_URL") or os.environ.get("CELERY_BROKER_URL")))
+    return policy(
+        settings.broker_url(os.environ.get("LEXDB_BROKER_URL") or os.environ.get("CELERY_BROKER_URL"))
+    )
 
 
 app = Celery("lexdb", set_as_current=False)
@@ -62,11 +64,10 @@ def _task(**options: Any) -> Callable[[Callable[..., None]], Any]:
 @_task(time_limit=READING_SECONDS)
 def count(chunk_ids: list[int]) -> None:
     database = _lexicon().database
-    tried = working.count_chunks(database, chunk_ids)
-    if tried or not _broker().length():
+    if working.count_chunks(database, chunk_ids):
         queueing.dispatch(database, _broker())
-    if tried and upkeep.is_drained(database):
-        _broker().call(SETTLE)
+        if upkeep.is_drained(database):
+            _broker().call(SETTLE)
 
 
 @_task()

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
@@ -31,6 +31,8 @@ class Request:
     options: Options = field(default_factory=Options)
     replace: bool = False
     chunk_bytes: int = CHUNK_BYTES
+    #: If given, a file is passed over unless it still has this stamp once it has been read.
+    stamps: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
         state.checked_name(self.corpus, "corpus")
@@ -93,9 +95,14 @@ def _spools(location: str, request: Request) -> Iterator[Spool | InputError | No
     try:
         for document in documents(location, request.options):
             try:
-                yield _spool(document, before, request.chunk_bytes)
+                spool = _spool(document, before, request.chunk_bytes)
             except InputError as error:
                 yield error
+                continue
+            if request.stamps is not None and request.stamps.get(location) != stamp(location):
+                spool.close()
+                break
+            yield spool
     except InputError as error:
         yield error
     yield _FINISHED

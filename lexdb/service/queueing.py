@@ -64,7 +64,9 @@ def dispatch(database: Database, queue: Queue) -> int:
     return len(batches)
 
 
-def hand_over(database: Database, broker: str | None, wait: bool, progress: Progress = no_progress) -> Counted:
+def hand_over(
+    database: Database, broker: str | None, wait: bool, progress: Progress = no_progress
+) -> Counted:
     """Queue the waiting chunks. With `wait`, return once all are counted and folded, or parked."""
     with closing(_connect(broker)) as queue:
         if wait:

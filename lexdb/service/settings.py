@@ -46,7 +46,9 @@ def broker_url(given: str | None = None) -> str:
     except ValueError:
         good = False
     if not good or not re.fullmatch(r"/?\d*", parts.path) or parts.fragment:
-        raise UsageError("bad broker URL: write redis://:PASSWORD@HOST:PORT/NUMBER, with the password %-encoded")
+        raise UsageError(
+            "bad broker URL: write redis://:PASSWORD@HOST:PORT/NUMBER, with the password %-encoded"
+        )
     return url
 
 
