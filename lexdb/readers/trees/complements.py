@@ -23,6 +23,7 @@ from lexdb.readers.trees.sentence import (
     OBJECTS,
     PREPOSITIONS,
     SUBJECTS,
+    UNSPOKEN,
     VERBS,
     WH_WORDS,
     Sentence,
@@ -30,9 +31,6 @@ from lexdb.readers.trees.sentence import (
     child,
     has_tag,
 )
-
-#: Stands for an object that is understood, but is no word of the sentence.
-UNSPOKEN = -1
 
 _PHRASES = bits(p.OBL, p.NMOD, p.IOBJ, p.ADVCL)
 
@@ -215,7 +213,6 @@ def _clause_frame(s: Sentence, v: int) -> int:
 def find_frame(s: Sentence, v: int) -> int:
     """Fill in the verb's complements, and return its frame. `passive` is already set."""
     verb = s[v]
-    verb.object = verb.second = verb.clause = verb.marker = verb.oblique = verb.cue = 0
     verb.subject = _subject(s, v)
     _find_objects(s, v)
     _find_phrase(s, v)

@@ -7,7 +7,8 @@ from lexdb.readers.trees.parsed import DEP, RELATIONS, TAGS
 _TAGS = {tag: number for number, tag in enumerate(TAGS)}
 _TAG_ALIASES = {
     "ADD": "NNP", "AFX": "JJ", "GW": "FW", "XX": "FW", "LS": "SYM", "NFP": "SYM", "#": "$", '"': "''",
-    "(": "-LRB-", ")": "-RRB-", "-LSB-": "-LRB-", "-RSB-": "-RRB-", "?": ".", "!": ".", ";": ":",
+    "BES": "VBZ", "HVS": "VBZ", "(": "-LRB-", ")": "-RRB-", "-LSB-": "-LRB-", "-RSB-": "-RRB-",
+    "?": ".", "!": ".", ";": ":",
 }  # fmt: skip
 _TAGS |= {alias: _TAGS[tag] for alias, tag in _TAG_ALIASES.items()}
 

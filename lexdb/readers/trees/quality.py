@@ -1,9 +1,18 @@
-"""How far a use can be trusted as evidence, and how good an example it is."""
+"""How far a use can be trusted as evidence."""
 
 from lexdb import frames as f
 from lexdb.kernels import leaf
-from lexdb.readers.cues import DOUBTFUL, LOOSE, MOVED, PARTICIPLE, PLAIN, PRONOUN
-from lexdb.readers.reading import MAX_CLARITY
+from lexdb.readers.cues import (
+    DOUBTFUL,
+    GOVERNED,
+    LOOSE,
+    MOVED,
+    PARTICIPLE,
+    PERSONAL,
+    PLAIN,
+    PRONOUN,
+    RECIPIENT,
+)
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
 from lexdb.readers.trees.clauses import marked_by
@@ -11,7 +20,9 @@ from lexdb.readers.trees.sentence import (
     ADJECTIVES,
     AUXILIARIES,
     DETERMINERS,
+    NAMES,
     NOMINALS,
+    PARTICIPLES,
     PREPOSITIONS,
     PUNCTUATION,
     SUBJECTS,
@@ -19,17 +30,16 @@ from lexdb.readers.trees.sentence import (
     WH_WORDS,
     Sentence,
     bits,
+    child,
     has_tag,
+    is_adjunct,
+    is_human,
 )
 
 #: A parser's margin below this is doubtful.
 DOUBT = 64
-#: The lengths, in tokens, of a sentence that is worth quoting, and how many more cost a point of clarity.
-SHORTEST, LONGEST, TOKENS_PER_POINT = 5, 14, 6
 
 _PHRASE_STARTS = NOMINALS | DETERMINERS | ADJECTIVES | VERBS | WH_WORDS | PREPOSITIONS | bits(p.OPEN_QUOTE)
-_CLUTTER = bits(p.FW, p.SYM, p.LRB, p.RRB, p.CD, p.COLON, p.UH)
-_NOT_FINITE = bits(p.VBG, p.VBN)
 
 
 @leaf
@@ -65,8 +75,7 @@ def _is_loose(s: Sentence, v: int, frame: int) -> bool:
     """Whether a complement may be an adjunct, or what follows may be a complement that was missed."""
     verb = s[v]
     if frame in (f.PP, f.NP_PP):
-        is_time = s[verb.oblique].kind & w.ADVERBIAL_NOUN or s[verb.oblique].tag == p.CD
-        return bool(is_time or s[verb.marker].kind & w.FREE_PREPOSITION or s[verb.marker].kind & w.BY)
+        return is_adjunct(s, verb.marker, max(verb.oblique, 0))
     if frame == f.INTRANS:
         shares = s[v + 1].tag == p.CC and has_tag(s, v + 2, VERBS)
         return bool(shares or has_tag(s, v + 1, _PHRASE_STARTS) or verb.relation in (p.RELCL, p.ACL))
@@ -76,6 +85,16 @@ def _is_loose(s: Sentence, v: int, frame: int) -> bool:
     if frame == f.NP_INF:  # "to be" is seldom a purpose, and a pronoun takes no infinitive of its own
         return bool(verb.object > v and s[verb.object].right - v > 2)
     return bool(verb.clause > v and has_tag(s, s[verb.clause].left - 1, PUNCTUATION))
+
+
+@leaf
+def _is_governed(s: Sentence, v: int) -> bool:
+    """Whether the preposition's object, or the clause, has a form that adjuncts seldom have."""
+    verb = s[v]
+    if verb.oblique:
+        return bool(verb.oblique < v or has_tag(s, verb.oblique, VERBS | 1 << p.PRP) or verb.marker < v)
+    be = child(s, verb.clause, AUXILIARIES) or verb.clause
+    return bool(s[child(s, verb.clause, SUBJECTS)].kind & w.NOMINATIVE or s[be].lemma_kind & w.BE)
 
 
 @leaf
@@ -97,29 +116,14 @@ def cue_bits(s: Sentence, v: int, frame: int) -> int:
         cue |= PLAIN
     if _is_loose(s, v, frame):
         cue |= LOOSE
-    if has_tag(s, v, _NOT_FINITE) and not verb.relations & AUXILIARIES:
+    if has_tag(s, v, PARTICIPLES) and not verb.relations & AUXILIARIES:
         cue |= PARTICIPLE
+    subject = child(s, v, SUBJECTS)
+    if s[subject].kind & w.PERSONAL or has_tag(s, subject, NAMES):
+        cue |= PERSONAL
+    if _is_governed(s, v):
+        cue |= GOVERNED
+    is_dative = frame == f.NP_PP and s[verb.marker].kind & (w.TO_WORD | w.FOR)
+    if is_human(s, verb.object if frame == f.NP_NP else verb.oblique if is_dative else 0):
+        cue |= RECIPIENT
     return cue
-
-
-@leaf
-def sentence_clarity(s: Sentence, length: int, capitalised: bool) -> int:
-    """Full marks for a short, whole sentence without figures, brackets or an unmatched quotation mark."""
-    clutter = quotes = 0
-    for i in range(1, length + 1):
-        clutter += has_tag(s, i, _CLUTTER)
-        quotes += s[i].kind & w.QUOTE_MARK != 0 and s[i].tag != p.POS
-    is_closed = s[length].tag == p.STOP or s[length - 1].tag == p.STOP
-    excess = (max(length - LONGEST, 0) + TOKENS_PER_POINT - 1) // TOKENS_PER_POINT
-    faults = min(excess, 7) + min(clutter, 3) + quotes % 2 + 2 * (length < SHORTEST)
-    return MAX_CLARITY - faults - 2 * (not is_closed) - 2 * (not capitalised)
-
-
-@leaf
-def use_clarity(s: Sentence, v: int, cue: int, clarity: int) -> int:
-    """The sentence's clarity, less for a verb that is unsure, passive, embedded or without its own subject."""
-    verb = s[v]
-    clarity -= 3 * (cue & DOUBTFUL != 0) + 2 * (cue & MOVED != 0) + 2 * (cue & LOOSE != 0)
-    clarity -= (cue & PLAIN == 0) + (cue & PARTICIPLE != 0) + 2 * verb.passive
-    clarity -= (verb.head != 0) + (verb.relations & SUBJECTS == 0)
-    return max(clarity, 0)

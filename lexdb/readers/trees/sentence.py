@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexdb.kernels import leaf
 from lexdb.readers.trees import parsed as p
-from lexdb.readers.trees.words import QUOTE_MARK
+from lexdb.readers.trees import words as w
 
 Sentence = NDArray[Any]
 Ints = NDArray[np.int32]
@@ -27,6 +27,8 @@ WORD = np.dtype([(name, np.int64) for name in f"{_READ} {_LINKS} {_FOUND}".split
 PADDING = 3
 #: No rule follows a chain of heads further than this, so a tree with a cycle does no harm.
 MAX_STEPS = 8
+#: Stands for an object that is understood, but is no word of the sentence.
+UNSPOKEN = -1
 BLANK = -1  # the tag and relation of a blank record
 
 
@@ -38,11 +40,13 @@ def blank_sentence(bounds: Ints) -> Sentence:
 
 
 @leaf
-def load_words(s: Sentence, tokens: Ints, kinds: NDArray[np.int64], first: int, length: int) -> None:
-    """Fill the records from the `length` rows of `tokens` that start at `first`."""
+def load_words(s: Sentence, tokens: Ints, kinds: NDArray[np.int64], bounds: Ints, sentence: int) -> int:
+    """Fill the records from a sentence's rows of `tokens`, and return its length."""
+    first, length = np.int64(bounds[sentence]), int(bounds[sentence + 1] - bounds[sentence])
     for i in range(1, length + PADDING + 1):
         word = s[i]
         word.first_child = word.next_sibling = word.relations = word.passive = word.subject = word.object = 0
+        word.second = word.clause = word.marker = word.oblique = word.cue = 0
         word.left = word.right = i
         if i > length:
             word.tag = word.relation = BLANK
@@ -55,6 +59,7 @@ def load_words(s: Sentence, tokens: Ints, kinds: NDArray[np.int64], first: int, 
         word.kind, word.lemma_kind = kinds[word.form], kinds[word.lemma]
         head = tokens[row, p.HEAD] - first + 1
         word.head = head if 0 < head <= length else 0
+    return length
 
 
 @leaf
@@ -93,12 +98,26 @@ def has_tag(s: Sentence, i: int, tags: int) -> bool:
 @leaf
 def quote_side(s: Sentence, i: int) -> int:
     """OPEN_QUOTE or CLOSE_QUOTE for a quotation mark, by its spacing or else its tag; otherwise 0."""
-    if not s[i].kind & QUOTE_MARK or s[i].tag == p.POS:
+    if not s[i].kind & w.QUOTE_MARK or s[i].tag == p.POS:
         return 0
     ends_word, starts_word = i > 1 and s[i - 1].end == s[i].start, s[i + 1].start == s[i].end
     if ends_word != starts_word:
         return p.CLOSE_QUOTE if ends_word else p.OPEN_QUOTE
     return p.OPEN_QUOTE if s[i].tag == p.OPEN_QUOTE else p.CLOSE_QUOTE
+
+
+@leaf
+def is_human(s: Sentence, i: int) -> bool:
+    """Whether a word is a name, a personal pronoun other than "it", or a common noun for a person."""
+    return i > 0 and bool(s[i].lemma_kind & w.HUMAN or s[i].kind & w.HUMAN or has_tag(s, i, NAMES))
+
+
+@leaf
+def is_adjunct(s: Sentence, marker: int, noun: int) -> bool:
+    """Whether a prepositional phrase is of a kind that no verb governs: on Tuesday, in 1990, of course."""
+    if s[marker].kind & (w.FREE_PREPOSITION | w.BY) or s[noun].kind & w.ADVERBIAL_NOUN or s[noun].tag == p.CD:
+        return True
+    return bool(noun == marker + 1 and s[noun].kind & w.SET_PHRASE)
 
 
 def bits(*numbers: int) -> int:
@@ -107,6 +126,7 @@ def bits(*numbers: int) -> int:
 
 
 VERBS = bits(p.VB, p.VBP, p.VBZ, p.VBD, p.VBN, p.VBG)
+PARTICIPLES = bits(p.VBN, p.VBG)
 FINITE = bits(p.VBP, p.VBZ, p.VBD, p.MD)
 COMMON_NOUNS, NAMES = bits(p.NN, p.NNS), bits(p.NNP, p.NNPS)
 NOUNS = COMMON_NOUNS | NAMES
