@@ -21,24 +21,39 @@ def find_verb(connection: Connection, word: str) -> str:
     """The verb that a user means by a word, however it is inflected or capitalised."""
     if verb := known_verb(connection, word):
         return verb
-    common = connection.scalars(select(verbs.c.verb).order_by(verbs.c.count.desc()).limit(5000)).all()
-    near = get_close_matches(word.strip().lower()[:100], common)
+    near = near_verbs(connection, word)
     raise UsageError(
         f"the lexicon has no verb {word!r}" + (f": did you mean {', '.join(near)}?" if near else "")
     )
 
 
-def known_verb(connection: Connection, word: str, relation: FromClause = verbs) -> str | None:
-    def counts(forms: list[str]) -> dict[str, int]:
-        return dict(fetch(connection, select(relation).where(relation.c.verb.in_(forms))))
+def near_verbs(connection: Connection, word: str) -> list[str]:
+    common = connection.scalars(select(verbs.c.verb).order_by(verbs.c.count.desc()).limit(5000)).all()
+    return get_close_matches(word.strip().lower()[:100], common)
 
+
+def known_verb(connection: Connection, word: str, relation: FromClause = verbs) -> str | None:
+    form = word_form(word)
+    found = verb_counts(connection, [form], relation)
+    if found.get(form, 0) < _FAMILIAR:
+        found |= verb_counts(connection, base_forms(form), relation)
+    return likeliest(form, found)
+
+
+def word_form(word: str) -> str:
+    """A word as the lexicon would spell it; "" if it could not."""
     form = word.strip().lower().removeprefix("to ")
-    if not form.isprintable():
-        return None
-    found = counts([form])
+    return form if form.isprintable() else ""
+
+
+def verb_counts(connection: Connection, forms: list[str], relation: FromClause = verbs) -> dict[str, int]:
+    return dict(fetch(connection, select(relation).where(relation.c.verb.in_(forms))))
+
+
+def likeliest(form: str, found: dict[str, int]) -> str | None:
+    """Which of the verbs that a form could stand for, given with their counts, is meant."""
     if found.get(form, 0) >= _FAMILIAR:
         return form
-    found |= counts(base_forms(form))
     return max(found, key=lambda verb: (found[verb] * (_STRAY if verb == form else 1), verb), default=None)
 
 
