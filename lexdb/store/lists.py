@@ -15,9 +15,9 @@ from lexdb.store.tally import Vocabulary
 
 @dataclass(frozen=True)
 class Lists:
-    """`counts` has a column for each of the sorted `words`, and a row for each head, kind and marker, in order.
+    """`counts` has a column for each of the sorted `words`, and a sorted row for each head, kind and marker.
 
-    The kind is a filler's slot or an attachment's site. `head` and `marker` index `words`, which begin with "".
+    The kind is a filler's slot or an attachment's site. `head` and `marker` index `words`.
     """
 
     words: list[str]

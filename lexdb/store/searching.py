@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from lexdb.measures import ratio
 from lexdb.store.dialects import fetch
 from lexdb.store.editions import Edition
 from lexdb.store.lookup import frames_query, markers_query
 from lexdb.table import Table
 
-COLUMNS = "verb", "count", "frames", "markers", "matched", "share"
+COLUMNS = "verb", "count", "per_million", "frames", "markers", "matched", "share"
 
 
 class Pattern(NamedTuple):
@@ -21,20 +22,17 @@ class Pattern(NamedTuple):
     marker: str | None
 
 
-def verbs_with(
-    connection: Connection, lexicon: Edition, patterns: Sequence[Pattern], least: int, most: int | None
-) -> Table:
+def verbs_with(connection: Connection, lexicon: Edition, patterns: Sequence[Pattern], words: int) -> Table:
     """The verbs that have an accepted frame and all the patterns, commonest first.
 
     `matched` counts the uses that show the rarest of the patterns, and `share` is their part of all uses.
     """
     e, m = lexicon.entries.c, lexicon.markers.c
-    band = [] if most is None else [e.verb_count <= most]
     frames: dict[str, dict[str, int]] = defaultdict(dict)
     markers: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
     totals = {}
     accepted = frames_query(lexicon).with_only_columns(e.verb, e.frame, e.count, e.verb_count)
-    for verb, frame, count, total in fetch(connection, accepted.where(e.verb_count >= least, *band)):
+    for verb, frame, count, total in fetch(connection, accepted):
         frames[verb][frame], totals[verb] = count, total
     marked = markers_query(lexicon).with_only_columns(m.verb, m.frame, m.marker, m.count)
     for verb, frame, marker, count in fetch(connection, marked):
@@ -51,5 +49,5 @@ def verbs_with(
         if all(found):
             matched = min(map(sum, found), default=total)
             listed = " ".join(frames[verb]), " ".join(map(":".join, markers[verb]))
-            rows.append((verb, total, *listed, matched, matched / total if total else None))
+            rows.append((verb, total, ratio(total * 1e6, words), *listed, matched, ratio(matched, total)))
     return Table(COLUMNS, rows)

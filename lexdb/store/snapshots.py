@@ -107,9 +107,9 @@ def _holders(connection: Connection) -> list[tuple[str, int, str, str, bool, str
 def add(
     connection: Connection, snapshot: Snapshot, path: str, corpus: str, apart: bool, replace: bool
 ) -> bool:
-    """Store a snapshot for the next fold, and say whether it is new to the corpus. Hold Lock.CHUNKS.
+    """Store a snapshot for the next fold, and say whether it is new. Hold Lock.CHUNKS.
 
-    With `replace`, it takes the place of the corpus's snapshots that have its path or any of its texts.
+    With `replace`, it replaces the corpus's snapshots that have its path or any of its texts.
     """
     state.choose_reader(connection, snapshot.reader, snapshot.reader)
     if not backlog.claim_version(connection, snapshot.reader_version):
