@@ -3,7 +3,6 @@
 from typing import Any
 
 from celery.worker.consumer import Consumer
-
 from lexdb.workers.tasks import app, sweep
 
 

@@ -82,7 +82,7 @@ class Operating(Connected):
         broker: str | None = None,
         progress: Progress = no_progress,
     ) -> Table:
-        """Try the parked chunks again, with any that wait: through the workers if a broker is set, else here."""
+        """Try the parked chunks again, and any that wait: by the workers if a broker is set, else here."""
         from lexdb.ingest.counting import count_waiting
         from lexdb.service.queueing import check_broker, hand_over
 

@@ -2,13 +2,14 @@
 
 import os
 import signal
-import stat
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
+from lexdb.corpus.files import locations
+from lexdb.errors import InputError
 from lexdb.ingest.storing import stamp
 
 #: Names that downloaders and editors give to files that they have not finished.
@@ -27,7 +28,7 @@ class Folder:
     """Polled, since change notices do not cross network mounts, and do not cover the time we were away."""
 
     def __init__(self, path: str, settle: float, stored: Collection[tuple[str, str]], own: str) -> None:
-        """`stored` has the paths and stamps that need no reading. `own` is the database, which is not text."""
+        """`stored` has the paths and stamps that need no reading. `own` is the database's path."""
         self._path, self._settle, self._stored = path, settle, stored
         self._own = own, f"{own}-journal"
         self._seen: dict[str, _Sighting] = {}
@@ -58,24 +59,18 @@ class Folder:
             self._seen[path].taken = True
 
     def _files(self) -> Iterator[tuple[str, int]]:
-        def note(error: OSError) -> None:
-            self.obstacles.add(f"cannot list {error.filename}: {error.strerror}")
-
-        for folder, folders, names in os.walk(self._path, onerror=note):
-            folders[:] = filter(_is_wanted, folders)
-            for path in (os.path.join(folder, name) for name in sorted(names) if _is_wanted(name)):
-                with suppress(OSError):  # it has just been moved or deleted
-                    status = os.stat(path)
-                    if stat.S_ISREG(status.st_mode) and path not in self._own:
-                        yield path, status.st_ctime_ns
-
-
-def _is_wanted(name: str) -> bool:
-    return not name.startswith((".", "~$")) and not name.lower().endswith(_UNFINISHED)
+        if not os.path.isdir(self._path):
+            self.obstacles.add(f"the folder {self._path} is gone, and will be watched again if it returns")
+            return
+        with suppress(InputError):  # the folder is empty
+            for path in locations([self._path]):
+                if path not in self._own and not path.lower().endswith(_UNFINISHED):
+                    with suppress(OSError):  # it has just been moved or deleted
+                        yield path, os.stat(path).st_ctime_ns
 
 
 def is_open_for_writing(path: str) -> bool:
-    """Linux refuses a read lease on such a file. It tells only the file's owner and root; others get False."""
+    """Linux refuses a read lease on such a file. It tells only the file's owner, and root."""
     if sys.platform != "linux":
         return False
     import fcntl

@@ -41,7 +41,7 @@ def _free(now: float) -> Any:
 def to_send(connection: Connection, messages: int, lost_after: float) -> list[list[int]]:
     """Mark up to so many batches as queued, and return them. A chunk that has failed before goes alone.
 
-    A chunk is due if it was never sent, if its lease ran out, or if no worker took it in `lost_after` seconds.
+    A chunk is due if it was never sent, its lease ran out, or no worker took it in `lost_after` seconds.
     """
     now = clock(connection)
     unsent = or_(c.queued_at.is_(None), c.queued_at < now - lost_after)
