@@ -16,7 +16,7 @@ Location = str | os.PathLike[str]
 
 #: A header may have so many rows above it.
 TITLE_ROWS = 20
-_DELIMITERS = "\t;,|"
+DELIMITERS = "\t;,|"
 _WORD_HEADERS = ("verb", "verbs", "lemma", "lemmas")
 
 
@@ -71,16 +71,16 @@ def delimiter(lines: Iterable[str]) -> str:
         return max(widths.values(), default=0) + widths.total()
 
     csv.field_size_limit(MAX_RECORD)
-    return max(_DELIMITERS, key=agreement)
+    return max(DELIMITERS, key=agreement)
 
 
-def split_rows(lines: Iterable[str], mark: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], mark: str, first: int = 1) -> Iterator[Row]:
     """Each row with its first line. The lines keep their line feeds."""
     csv.field_size_limit(MAX_RECORD)
-    reader, line = csv.reader(lines, delimiter=mark, skipinitialspace=True), 1
+    reader, line = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True), first
     try:
         for cells in reader:
             yield Row(line, cells)
-            line = reader.line_num + 1
+            line = reader.line_num + first
     except csv.Error as error:
-        raise InputError(f"line {line}: {error}") from None
+        raise InputError(f"line {line}: a quoted cell is badly closed, or too long ({error})") from None

@@ -1,0 +1,32 @@
+"""For formats that rewrite their lines: putting each passage back on the line where it began."""
+
+import re
+from collections.abc import Iterable
+
+from lexdb.corpus.cleaning import cleaned
+from lexdb.corpus.streams import Stream
+
+#: In place of a line number: the text goes on from that before it.
+CONTINUED = 0
+
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_BRACKET = re.compile("|".join(_BRACKETS))
+_LOOSE_SPACE = re.compile(r" (?:(?=(?:[,.;:?!)\]”]++|n['’]t|['’](?:s|d|m|ll|re|ve))(?!\S))|(?<=[(\[“] ))")
+
+
+def cleaned_passages(passages: Iterable[tuple[int, str]]) -> Stream:
+    """Clean text from rising line numbers, each with the text that starts there, which has no line feed."""
+
+    def pieces() -> Stream:
+        current = 1
+        for line, text in passages:
+            gap = " " if line == CONTINUED else "\n" * (line - current) or "\v\v"
+            yield (gap + text).encode(errors="ignore")
+            current = max(line, current)
+
+    return cleaned(pieces(), wrapped=False)
+
+
+def as_written(tokens: str) -> str:
+    """Text from tokens with spaces between them: `do n't go .` gives `don't go.`"""
+    return _LOOSE_SPACE.sub("", _BRACKET.sub(lambda bracket: _BRACKETS[bracket[0]], tokens))
