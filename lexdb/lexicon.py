@@ -1,6 +1,7 @@
 """The one object that programs use."""
 
 from lexdb.api.associating import Associating
+from lexdb.api.browsing import Browsing
 from lexdb.api.exploring import Exploring
 from lexdb.api.learning import Learning
 from lexdb.api.operating import Operating
@@ -10,5 +11,5 @@ from lexdb.api.scoring import Scoring
 from lexdb.api.sharing import Sharing
 
 
-class Lexicon(Exploring, Associating, Reviewing, Sharing, Operating, Learning, Querying, Scoring):
+class Lexicon(Browsing, Exploring, Associating, Reviewing, Sharing, Operating, Learning, Querying, Scoring):
     """A lexicon database. Each command is a method of the same name, and rows come back as a `Table`."""
