@@ -54,6 +54,12 @@ def split_label(label: str) -> Label:
     return Label(category, functions, numbers.get("-"), numbers.get("="))
 
 
+@lru_cache(maxsize=1 << 16)
+def escape_word(word: str) -> str:
+    """A token as a tree can hold it: round brackets are written as in the treebanks, and spaces as `_`."""
+    return re.sub(r"[ \t\r\n]", "_", word).replace("(", "-LRB-").replace(")", "-RRB-") or "_"
+
+
 class Tree:
     """A phrase, which has `children`, or a tagged word, which has a `word`. `label` is as written."""
 
@@ -107,6 +113,21 @@ class Tree:
         """The words of `tokens`, as written."""
         return [token.word for token in self.tokens()]
 
+    def spans(self) -> "Iterator[tuple[Tree, int, int]]":
+        """Every node, children first, with the places of its first leaf and of the leaf after its last."""
+        place = 0
+        waiting: list[tuple[Tree, int | None]] = [(self, None)]
+        while waiting:
+            node, start = waiting.pop()
+            if node.word:
+                yield node, place, place + 1
+                place += 1
+            elif start is None:
+                waiting.append((node, place))
+                waiting += [(child, None) for child in reversed(node.children)]
+            else:
+                yield node, start, place
+
     def rebuild(self, make: "Callable[[Tree, list[Tree]], list[Tree]]") -> "list[Tree]":
         """Build new nodes bottom-up and left to right, leaving this tree as it is.
 
@@ -145,6 +166,10 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"parse_tree({str(self)!r})"
+
+    def __reduce__(self) -> "tuple[Callable[[str], Tree], tuple[str]]":
+        """Copy as brackets, which takes no recursion."""
+        return parse_tree, (str(self),)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and str(self) == str(other)
