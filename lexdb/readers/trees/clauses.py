@@ -4,6 +4,7 @@ from lexdb import frames as f
 from lexdb.kernels import leaf
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
+from lexdb.readers.trees.repairs import is_false_verb
 from lexdb.readers.trees.sentence import (
     ADVERBS,
     AUXILIARIES,
@@ -38,6 +39,8 @@ def is_main_verb(s: Sentence, v: int) -> bool:
         return False
     if word.relation == p.CONJ and s[word.head].relation == p.AMOD and v < s[word.head].head:
         return False
+    if is_false_verb(s, v):
+        return False
     if word.lemma_kind & (w.HAVE | w.DO) and not word.relations & (OBJECTS | CLAUSES):
         in_relative = word.relation == p.RELCL and not word.relations & 1 << p.ADVMOD
         return bool(in_relative or (word.lemma_kind & w.DO and not has_tag(s, v, FINITE)))
@@ -50,7 +53,7 @@ def is_passive(s: Sentence, v: int) -> bool:
     word = s[v]
     if not has_tag(s, v, _PAST) or word.kind & w.NEVER_PASSIVE:
         return False
-    if word.relations & _PASSIVE_SIGNS:
+    if word.relations & _PASSIVE_SIGNS and word.margin == p.SURE:
         return True
     last, c = 0, word.first_child
     while c:
@@ -58,7 +61,13 @@ def is_passive(s: Sentence, v: int) -> bool:
             last = c
         c = s[c].next_sibling
     if last:
-        return bool(s[last].lemma_kind & w.BE)
+        return bool(
+            s[last].lemma_kind & w.BE or (s[last].relation == p.AUX_PASS and not s[last].lemma_kind & w.HAVE)
+        )
+    if word.relations & 1 << p.OBL_AGENT:
+        return True
+    if word.margin < p.SURE and s[child(s, v, OBJECTS)].left == v + 1 and word.relation != p.ACL:
+        return False
     if word.relations & SUBJECTS:  # a past tense with the wrong tag, unless as in "with the work done"
         return bool(word.tag == p.VBN and word.relation == p.ADVCL and not word.relations & OBJECTS)
     if word.relation == p.CONJ and has_tag(s, word.head, VERBS):
@@ -103,7 +112,7 @@ def clause_form(s: Sentence, c: int) -> int:
     opener = wh_word(s, c)
     if opener and not s[opener].kind & w.THAT_WORD:
         return f.WH
-    if marked_by(s, c, w.TO_WORD):
+    if marked_by(s, c, w.TO_WORD) or s[c].tag == p.TO:
         return f.INF
     tag, subject = s[child(s, c, AUXILIARIES) or c].tag, child(s, c, SUBJECTS)
     if s[c].relation == p.CCOMP and (s[subject].kind & w.NOMINATIVE or tag in (p.VBP, p.VBZ, p.VBD, p.MD)):

@@ -13,8 +13,9 @@ from lexdb.readers.trees.clauses import (
     is_speech,
     marked_by,
     opens_speech,
-    wh_word,
 )
+from lexdb.readers.trees.gaps import antecedent, shared_object
+from lexdb.readers.trees.repairs import FIRM, adopt_complement, repair_dependents
 from lexdb.readers.trees.sentence import (
     ADJECTIVES,
     AUXILIARIES,
@@ -24,7 +25,6 @@ from lexdb.readers.trees.sentence import (
     PREPOSITIONS,
     SUBJECTS,
     UNSPOKEN,
-    VERBS,
     WH_WORDS,
     Sentence,
     bits,
@@ -74,13 +74,19 @@ def _find_phrase(s: Sentence, v: int) -> None:
 
 
 @leaf
+def _is_pair(s: Sentence, v: int, first: int, c: int) -> bool:
+    """A fronted object goes with another only if that is a recipient: what he gave me."""
+    return bool(first > v or (c > v and (s[c].relation == p.IOBJ or s[c].kind & w.ACCUSATIVE)))
+
+
+@leaf
 def _find_objects(s: Sentence, v: int) -> None:
     """`object` is the first object and `second` the other."""
     verb, c = s[v], s[v].first_child
     while c:
         relation = s[c].relation
         if relation == p.OBJ or (relation == p.IOBJ and not s[c].relations & 1 << p.CASE):
-            if not verb.object:
+            if not verb.object or (s[verb.object].margin < p.SURE and not _is_pair(s, v, verb.object, c)):
                 verb.object = c
             elif verb.object < v < c or (relation == p.IOBJ and s[verb.object].relation == p.OBJ):
                 verb.object, verb.second = c, verb.object
@@ -105,49 +111,16 @@ def _particle(s: Sentence, v: int) -> int:
 
 
 @leaf
-def _antecedent(s: Sentence, v: int) -> int:
-    """The word whose gap may be in the clause of `v`, with no wh-word to show it: the book I want to read."""
-    top = v
-    for _ in range(MAX_STEPS):
-        is_conjunct = s[top].relation == p.CONJ and not s[top].relations & SUBJECTS
-        if not (is_conjunct or 1 << s[top].relation & CLAUSES) or not has_tag(s, s[top].head, VERBS):
-            break
-        top = s[top].head
-    head: int = s[top].head
-    if s[top].relation != p.RELCL:
-        is_tough = s[head].kind & w.TOUGH and head < top and not s[head].relations & 1 << p.EXPL
-        is_open = s[top].relation != p.NSUBJ and not s[top].relations & SUBJECTS and not s[v].passive
-        return head if is_tough and is_open and marked_by(s, top, w.TO_WORD) else 0
-    subject = child(s, top, SUBJECTS)
-    if s[head].kind & w.ADVERBIAL_NOUN or s[head].tag == p.WRB or wh_word(s, top):
-        return 0
-    if top != v and s[top].relation == p.RELCL and s[top].object == head and s[v].relation != p.CONJ:
-        return 0
-    is_filled = s[s[top].left].kind & w.THAT_WORD and s[s[top].left].relation != p.MARK
-    return head if not is_filled and (subject or marked_by(s, top, w.TO_WORD)) else 0
-
-
-@leaf
-def _shared_object(s: Sentence, v: int) -> int:
-    """The first conjunct's object, if it is beyond both verbs: buy and sell shares, what he bought and sold."""
-    first = s[v].head
-    if s[v].relation != p.CONJ or s[v].relations & SUBJECTS or s[v].passive or s[first].passive:
-        return 0
-    shared = child(s, first, 1 << p.OBJ)
-    return shared if shared > v or (shared < first and s[v].right == v) else 0
-
-
-@leaf
 def _fill_gap(s: Sentence, v: int) -> None:
     """Give the verb the object that it shares or that has moved, unless a stranded preposition takes it."""
     verb = s[v]
     if verb.marker and not verb.oblique:
-        verb.oblique = _antecedent(s, v)
+        verb.oblique = antecedent(s, v)
         return
     has_room = not verb.object or (not verb.second and s[verb.object].relation == p.IOBJ)
-    if has_room and (not verb.clause or clause_form(s, verb.clause) == f.PRED):
-        gap = _shared_object(s, v) or _antecedent(s, v)
-        if gap and not (verb.passive and verb.clause):
+    if has_room and not verb.passive and (not verb.clause or clause_form(s, verb.clause) == f.PRED):
+        gap = shared_object(s, v) or antecedent(s, v)
+        if gap and gap != verb.object:
             verb.second, verb.object = gap if verb.object else 0, verb.object or gap
             verb.cue |= MOVED
 
@@ -167,7 +140,10 @@ def _undo_passive(s: Sentence, v: int) -> None:
     elif patient > 0 and s[patient].relations & (SUBJECTS | 1 << p.MARK) and not verb.clause:
         verb.clause = patient  # it is said that he left
     elif not (s[child(s, v, SUBJECTS | 1 << p.EXPL)].kind & w.NEUTER and s[verb.clause].relation == p.CCOMP):
-        verb.object, verb.second = patient, verb.object
+        verb.object, verb.second = (
+            patient,
+            verb.object if verb.object > v or s[verb.object].margin >= FIRM else 0,
+        )
 
 
 @leaf
@@ -213,6 +189,7 @@ def _clause_frame(s: Sentence, v: int) -> int:
 def find_frame(s: Sentence, v: int) -> int:
     """Fill in the verb's complements, and return its frame. `passive` is already set."""
     verb = s[v]
+    repair_dependents(s, v)
     verb.subject = _subject(s, v)
     _find_objects(s, v)
     _find_phrase(s, v)
@@ -220,6 +197,8 @@ def find_frame(s: Sentence, v: int) -> int:
         if not 0 < verb.subject < v and verb.object > v:  # the subject, taken for an object: said Kim
             verb.subject, verb.object = verb.object, 0
         return f.QUOTE
+    if not verb.object and not verb.clause:
+        adopt_complement(s, v)
     _fill_gap(s, v)
     particle = _particle(s, v)
     if verb.passive:

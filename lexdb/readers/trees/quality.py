@@ -16,10 +16,12 @@ from lexdb.readers.cues import (
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
 from lexdb.readers.trees.clauses import marked_by
+from lexdb.readers.trees.repairs import next_phrase
 from lexdb.readers.trees.sentence import (
     ADJECTIVES,
     AUXILIARIES,
     DETERMINERS,
+    MAX_STEPS,
     NAMES,
     NOMINALS,
     PARTICIPLES,
@@ -37,7 +39,9 @@ from lexdb.readers.trees.sentence import (
 )
 
 #: A parser's margin below this is doubtful.
-DOUBT = 64
+DOUBT = 48
+#: The verb's own margin is mostly about its head, which matters less.
+VERB_WEIGHT = 3
 
 _PHRASE_STARTS = NOMINALS | DETERMINERS | ADJECTIVES | VERBS | WH_WORDS | PREPOSITIONS | bits(p.OPEN_QUOTE)
 
@@ -71,14 +75,25 @@ def _is_plain(s: Sentence, v: int, frame: int) -> bool:
 
 
 @leaf
+def _follows_wh(s: Sentence, v: int) -> bool:
+    """Whether a relative or interrogative pronoun that is not the verb's subject comes shortly before it."""
+    for at in range(v - 1, max(v - MAX_STEPS, 0), -1):
+        if s[at].tag in (p.WP, p.WDT):
+            return bool(at != s[v].subject)
+    return False
+
+
+@leaf
 def _is_loose(s: Sentence, v: int, frame: int) -> bool:
     """Whether a complement may be an adjunct, or what follows may be a complement that was missed."""
     verb = s[v]
     if frame in (f.PP, f.NP_PP):
         return is_adjunct(s, verb.marker, max(verb.oblique, 0))
     if frame == f.INTRANS:
-        shares = s[v + 1].tag == p.CC and has_tag(s, v + 2, VERBS)
-        return bool(shares or has_tag(s, v + 1, _PHRASE_STARTS) or verb.relation in (p.RELCL, p.ACL))
+        if s[v + 1].tag in (p.CC, p.COMMA) and s[v + 2 + (s[v + 2].tag == p.CC)].tag == verb.tag:
+            return True  # the object may be shared
+        is_elliptic = marked_by(s, v, w.AS | w.THAN) or verb.relation in (p.RELCL, p.ACL, p.PARATAXIS)
+        return bool(is_elliptic or has_tag(s, v + 1, _PHRASE_STARTS) or _follows_wh(s, v))
     if frame in (f.NP, f.NP_NP):
         last = s[verb.second or verb.object]
         return bool(last.kind & w.ADVERBIAL_NOUN or last.relations & SUBJECTS or last.tag == p.WP)
@@ -102,9 +117,11 @@ def cue_bits(s: Sentence, v: int, frame: int) -> int:
     """The bits of lexdb.readers.cues for a verb whose complements have been found."""
     verb = s[v]
     cue: int = verb.cue
-    margin = verb.margin
+    margin = min(verb.margin * VERB_WEIGHT, p.SURE)
+    if frame == f.INTRANS and has_tag(s, v + 1, _PHRASE_STARTS):
+        margin = min(margin, s[next_phrase(s, v, v + 1)].margin)
     for c in (verb.object, verb.second, verb.clause, verb.oblique):
-        if c > 0 and s[c].head == v:
+        if c > 0 and (c > v or s[c].head == v):
             margin = min(margin, s[c].margin)
             if c < v and not (verb.passive and 1 << s[c].relation & SUBJECTS) and frame != f.QUOTE:
                 cue |= MOVED
