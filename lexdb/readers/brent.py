@@ -32,7 +32,7 @@ from lexdb.readers.reading import (
 #: The CUE of a token that shows that its form occurs, but is not counted as a verb.
 WITNESS = 1
 
-_SUBJ, _OBJ, _SUBJ_OBJ, _DET, _TNS, _CC, _PUNC, _PREP, _TO, _THAT, _STUMP, _CAP, _WORD = (
+_SUBJ, _OBJ, _SUBJ_OBJ, _DET, _TNS, _CC, _PUNC, _PREP, _TO, _THAT, _OTHER, _CAP, _WORD = (
     1 << bit for bit in range(13)
 )
 _CLASSES = {
@@ -43,16 +43,16 @@ _CLASSES = {
     _TNS: """has have had am is are was were do does did can could may might must will would
         's 're 've 'd 'll ca wo""",
     _CC: "when before after as while if",
-    _PUNC: ". ? ! , ; :",
+    _PUNC: ". ? ! , ; : ... .... ?! !? !! ?? !!!",
     _PREP: """about above across against along among around at behind below beneath beside between beyond by
         despite during for from in into of on onto over through throughout toward towards under upon with
         within without""",
     _TO: "to",
     _THAT: "that",
-    _STUMP: "ca wo sha ai",
+    _OTHER: "and but or nor not ca wo sha ai",
 }
 _PRONOUN = _OBJ | _SUBJ_OBJ
-_NEVER_VERB = _SUBJ | _PRONOUN | _DET | _CC | _PREP | _TO | _STUMP
+_NEVER_VERB = _SUBJ | _PRONOUN | _DET | _CC | _PREP | _TO | _OTHER
 
 #: What a token can be labelled: a place in _FRAMES and _CUES. The first two take the word after "to".
 _INF, _NP_INF, _NP, _THAT_CLAUSE, _NP_THAT, _NP_NP, _NO_CUE, _WITNESS, _NO_WORD = range(9)
@@ -65,8 +65,18 @@ Classes = NDArray[np.uint16]
 
 
 @leaf
+def _object_end(row: Classes, at: int, cap: int) -> int:
+    """The place after a pronoun or a whole run of capitalised words at `at`; failing that, `at` itself."""
+    end = at + (row[at] & _PRONOUN != 0)
+    while row[at] & row[end] & cap:
+        end += 1
+    return end
+
+
+@leaf
 def _is_phrase(row: Classes, at: int, cap: int) -> bool:
-    return (row[at] & (_PRONOUN | cap) != 0) & (row[at + 1] & (_PUNC | _CC) != 0)
+    end = _object_end(row, at, cap)
+    return (end > at) & (row[end] & (_PUNC | _CC) != 0)
 
 
 @leaf
@@ -83,17 +93,15 @@ def _is_infinitive(row: Classes, at: int) -> bool:
 
 @leaf
 def _match(row: Classes, at: int, cap: int) -> tuple[int, int]:
-    """The first cue that matches from `at` on, and where any "to" in it is. `cap` is _CAP, or 0 in a headline."""
+    """The first cue that matches from `at` on, and where its "to" is. `cap` is _CAP, or 0 in a headline."""
     if _is_phrase(row, at, cap):
         return _NP, at
     if _is_clause(row, at, cap):
         return _THAT_CLAUSE, at
     if _is_infinitive(row, at):
         return _INF, at
-    after = at + 1
-    while row[at] & row[after] & cap:
-        after += 1
-    if row[at] & (_PRONOUN | cap):
+    after = _object_end(row, at, cap)
+    if after > at:
         if _is_clause(row, after, cap):
             return _NP_THAT, after
         if _is_infinitive(row, after):

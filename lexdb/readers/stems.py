@@ -4,21 +4,23 @@ import re
 from collections.abc import Mapping
 
 _VOWELS = re.compile(r"(?:[aeioyà-ÿ]|(?<!q)u)+")
-#: One syllable whose last consonant would have been doubled: hoping cannot come from hop.
-_SHORT = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
+#: What must have dropped an e. One short syllable would double its consonant, so hoping is not from hop;
+#: and where nouns end in -th or -nit, their verbs end in -the or -nite.
+_SILENT_E = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]|.*(?:ath|loth|sooth|nit)")
+_IE = re.compile(r"(?:un|under|over|be)?[dltv]y")
 
 
 def stems(ing_form: str) -> list[str]:
-    """The bare forms that the spelling rules allow: none for `bring`, and `sing` and `singe` for `singing`."""
+    """The bare forms that spelling allows: none for `bring`; `sing` and `singe` for `singing`."""
     base = ing_form.removesuffix("ing")
     syllables = len(_VOWELS.findall(base))
     if base == ing_form or not syllables or len(base) < 2:
         return []
-    if len(base) == 2 and base[1] == "y" and base != "ey":
-        return [base[0] + "ie"]
+    if _IE.fullmatch(base):
+        return [base[:-1] + "ie"]
     if base[-1] in "aeio":
         return [base]
-    if _SHORT.fullmatch(base):
+    if _SILENT_E.fullmatch(base):
         return [base + "e"]
     doubled = base[-1] == base[-2] and len(base) > 3 and (syllables > 1 or base[-1] not in "flsz")
     if doubled or (base.endswith("ick") and syllables > 1):

@@ -21,7 +21,17 @@ _TAGS = {
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _NOT_TEXT = frozenset(
-    ["pg-boilerplate", "pagenum", "fnanchor", "reference", "mw-editsection", "noteref", "pagebreak", "doc-noteref", "navigation"]
+    [
+        "pg-boilerplate",
+        "pagenum",
+        "fnanchor",
+        "reference",
+        "mw-editsection",
+        "noteref",
+        "pagebreak",
+        "doc-noteref",
+        "navigation",
+    ]
 )
 
 
