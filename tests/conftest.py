@@ -44,9 +44,11 @@ def redis_server():
 def new_url(request, tmp_path):
     """Makes empty databases. A test that uses it runs on each kind."""
     if request.param == "postgresql":
-        return request.getfixturevalue("postgres").new_database
-    numbers = count(1)
-    return lambda: str(tmp_path / f"lexicon{next(numbers)}.db")
+        with request.getfixturevalue("postgres").throwaway_databases() as new_database:
+            yield new_database
+    else:
+        numbers = count(1)
+        yield lambda: str(tmp_path / f"lexicon{next(numbers)}.db")
 
 
 @pytest.fixture

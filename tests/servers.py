@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from glob import glob
 from itertools import count
 from pathlib import Path
@@ -117,6 +118,15 @@ class Postgres(Server):
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    @contextmanager
+    def throwaway_databases(self):
+        """Give `new_database`, and then drop what it made, before it is written out to disk."""
+        made = []
+        yield lambda: made.append(self.new_database()) or made[-1]
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            for url in made:
+                connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
 
 class Redis(Server):

@@ -186,8 +186,8 @@ def find(connection: Connection, paths: Sequence[str], corpus: str | None) -> li
     found: set[int] = set()
     for path in map(storable, paths):
         separator = "/" if "://" in path else os.sep
-        folder = path.rstrip(separator)
-        inside = sources.c.path.between(folder + separator, folder + separator + chr(sys.maxunicode))
+        folder = path.rstrip(separator) + separator
+        inside = (sources.c.path > folder) & (sources.c.path < folder + chr(sys.maxunicode))
         if not (ids := connection.scalars(query.where((sources.c.path == path) | inside)).all()):
             where = f"the corpus {corpus!r}" if corpus else "the database"
             raise UsageError(f'{where} has no file {path}: `lexdb sql "SELECT * FROM files"` lists them')
