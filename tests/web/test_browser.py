@@ -1,5 +1,6 @@
 """The pages in a real Chromium."""
 
+import math
 import os
 
 import pytest
@@ -82,7 +83,8 @@ def test_from_a_search_to_the_evidence(page, filled):
 def test_bars_are_drawn_to_scale(page, filled):
     visit(page, "/verb/tell")
     frames = [row for row in filled.entry("tell")["frames"] if row["count"]]
-    top = max(row["high"] for row in frames)
+    top = math.ceil(10 * max(row["high"] for row in frames)) / 10
+    expect(page.locator("#accepted h2")).to_contain_text(f"0 to {top:.0%}")
     for row in frames:
         track, fill, whiskers = (
             page.locator(f"#{row['frame']} .bar .{part}").bounding_box()
