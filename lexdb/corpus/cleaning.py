@@ -9,6 +9,7 @@ import numpy as np
 from lexdb.corpus import scrubbing, unwrapping
 from lexdb.corpus.decoding import with_line_feeds
 from lexdb.corpus.english import english_table
+from lexdb.corpus.spelling import spellings
 from lexdb.corpus.streams import BLOCK, Stream, gathered
 from lexdb.corpus.unwrapping import MAX_UNIT, MAX_WORD
 from lexdb.errors import InputError
@@ -34,7 +35,7 @@ def cleaned(pieces: Iterable[bytes], wrapped: bool = True) -> Stream:
         text[size : size + unwrapping.LOOKAHEAD] = scrubbing.LINE_FEED
         units = np.empty(size, np.uint8)
         stop = size if last else size - unwrapping.LOOKAHEAD
-        taken, kept = unwrapping.unwrap(text, stop, wrapped, english_table(), units)
+        taken, kept = unwrapping.unwrap(text, stop, wrapped, english_table(), spellings(), units)
         raw, held = raw[read:], b"\n" + text[taken:size].tobytes()
         if len(held) > MAX_UNIT + MAX_WORD:
             raise InputError(f"has a word longer than the limit of {MAX_WORD:,} bytes, so it is not text")

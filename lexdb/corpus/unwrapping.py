@@ -8,12 +8,13 @@ import numpy as np
 
 from lexdb.corpus.characters import Bytes, empty_hash, extend_hash
 from lexdb.corpus.document import UNIT_CUT, UNIT_END, WRAP
-from lexdb.corpus.english import COMPOUND_HEAD, COMPOUND_TAIL, CONJUNCTION, ENDING, OPENER, TITLE, UNFINISHED
+from lexdb.corpus.english import CONJUNCTION, ENDING, OPENER, PREFIX, TITLE, UNFINISHED
 from lexdb.corpus.scrubbing import HYPHEN, LINE_FEED, SOFT_BREAK, SPACE
+from lexdb.corpus.spelling import is_spelling
 from lexdb.corpus.words import Hashes, look_up
 from lexdb.kernels import kernel, leaf
 
-#: A unit of LONG_UNIT bytes is cut at the next clear end of a sentence, and one of MAX_UNIT at the next space.
+#: A unit of LONG_UNIT bytes is cut at the next clear end of a sentence; one of MAX_UNIT, at any space.
 LONG_UNIT, MAX_UNIT = 1 << 15, 1 << 17
 #: The longest run of bytes without a space that is sure to be read.
 MAX_WORD = 1 << 20
@@ -21,9 +22,10 @@ MAX_WORD = 1 << 20
 LOOKAHEAD = 512
 
 _UNIT_END, _UNIT_CUT, _WRAP = UNIT_END + UNIT_CUT + WRAP
-_PERIOD, _COMMA, _SEMICOLON = b".,;"
-_WIDE = 110  # text is seldom wrapped wider
-_LONGEST_WORD = 30
+_PERIOD, _COMMA, _SEMICOLON, _COLON = b".,;:"
+_NARROW, _WIDE, _WIDEST = 55, 110, 480  # text is mostly wrapped between the first two, never past the last
+_LONGEST_WORD, _LONGEST_MINOR_WORD = 30, 3
+_APART, _HYPHENATED, _SOLID = range(3)
 _LOWER, _UPPER, _STOP, _CLOSER = 1, 2, 4, 8
 _LETTER = _LOWER | _UPPER
 _KINDS = np.zeros(256, np.uint8)
@@ -41,11 +43,13 @@ def _letters(text: Bytes, at: int, step: int) -> int:
 
 
 @leaf
-def _classes(text: Bytes, start: int, length: int, english: Hashes) -> int:
+def _hash(text: Bytes, start: int, end: int) -> np.uint64:
+    """Of the letters in `text[start:end]`, in lower case."""
     key = empty_hash()
-    for i in range(start, start + length):
-        key = extend_hash(key, text[i] | 32)
-    return look_up(english, key)
+    for i in range(start, end):
+        if _KINDS[text[i]] & _LETTER:
+            key = extend_hash(key, text[i] | 32)
+    return key
 
 
 @leaf
@@ -77,48 +81,61 @@ def _ends_sentence(text: Bytes, start: int, end: int) -> bool:
 
 
 @leaf
+def _is_heading(text: Bytes, start: int, end: int) -> bool:
+    """In a heading, the last word and all the longer ones begin with something other than a small letter."""
+    small = False
+    for i in range(start, end):
+        if text[i - 1] <= SPACE:
+            small = _KINDS[text[i]] == _LOWER
+            if small and _letters(text, i, 1) > _LONGEST_MINOR_WORD:
+                break
+    return not small and _KINDS[text[start]] != _CLOSER and not _is_curly_quote(text, start)
+
+
+@leaf
 def _is_wrapped(text: Bytes, above: int, start: int, end: int, english: Hashes) -> bool:
-    """Does the line `text[start:end]` go on in the next? The unit's line before it began at `above`, or -1."""
-    following = end + 1
+    """Does the line `text[start:end]` go on in the next? The unit's line above it began at `above`, or -1."""
+    following, mark = end + 1, text[end - 1]
     if end == start or text[following] < SPACE:
         return False
-    if _KINDS[text[following]] & _LOWER or text[end - 1] in (_COMMA, _SEMICOLON, HYPHEN):
+    if _KINDS[text[following]] & _LOWER or mark in (_COMMA, _SEMICOLON, HYPHEN):
         return True
-    stopped = text[end - 1] == _PERIOD
-    length = _letters(text, end - 1 - stopped, -1)
-    last = _classes(text, end - stopped - length, length, english)
-    if last & (UNFINISHED if not stopped else TITLE):
+    last = end - (mark == _PERIOD)
+    last -= _letters(text, last - 1, -1)
+    open_end = TITLE if mark == _PERIOD else UNFINISHED * (_KINDS[text[last]] == _LOWER)
+    if look_up(english, _hash(text, last, end)) & open_end:
         return True
     width, below = _width(text, start, SPACE), _width(text, following, SPACE)
     before = _width(text, above, SPACE) if above >= 0 else 0
     reach = width + 1 + _width(text, following, SPACE + 1)
-    if reach + reach // 8 < max(before, below) or width >= LOOKAHEAD - _LONGEST_WORD:
-        return False  # the next word would have fitted
+    if reach + reach // 8 < max(before, below) or width > _WIDEST:
+        return False  # the next word would have fitted, or nothing is wrapped
     if above >= 0 and abs(width - before) <= _LONGEST_WORD:
         return True
-    if _ends_sentence(text, start, end):
+    if mark == _COLON or _ends_sentence(text, start, end):
         return width <= _WIDE
-    if width > _WIDE:
-        return abs(width - below) <= _LONGEST_WORD or below < _WIDE
-    return not _classes(text, following, _letters(text, following, 1), english) & OPENER or length == 0
+    opener = look_up(english, _hash(text, following, following + _letters(text, following, 1))) & OPENER
+    return not _is_heading(text, start, end) and (not opener or last == end or width > _NARROW)
 
 
 @leaf
-def _hyphen_classes(text: Bytes, end: int, english: Hashes) -> tuple[bool, bool]:
-    """For a line that ends in a hyphen: is a word split there, and is the hyphen its own?"""
-    head, tail = _letters(text, end - 2, -1), _letters(text, end + 1, 1)
+def _split_word(text: Bytes, end: int, english: Hashes, known: Hashes) -> int:
+    """What to do with the word before the hyphen that ends a line at `end`."""
+    head, tail = end - 1 - _letters(text, end - 2, -1), end + 1 + _letters(text, end + 1, 1)
     if text[end - 2] <= SPACE or text[end - 2] == HYPHEN:
-        return False, False
-    first, second = _classes(text, end - 1 - head, head, english), _classes(text, end + 1, tail, english)
-    if second & CONJUNCTION and text[end + 1 + tail] <= SPACE and first & COMPOUND_HEAD:
-        return False, False
-    if second & ENDING:
-        return True, head == 0
-    other_case = _KINDS[text[end - 2]] != _KINDS[text[end + 1]]
-    chained = text[end - 2 - head] == HYPHEN or text[end + 1 + tail] == HYPHEN
-    return True, other_case or head < 2 or tail < 2 or chained or bool(
-        first & COMPOUND_HEAD | second & COMPOUND_TAIL
-    )
+        return _APART
+    if head == end - 1 or tail == end + 1 or _KINDS[text[end - 2]] < _KINDS[text[end + 1]]:
+        return _HYPHENATED if text[end - 2] < 0x80 and text[end + 1] < 0x80 else _SOLID
+    if is_spelling(known, _hash(text, head, tail)):
+        return _SOLID
+    first, second = _hash(text, head, end), _hash(text, end, tail)
+    classes = look_up(english, second)
+    if classes & CONJUNCTION and text[tail] <= SPACE:
+        return _APART
+    if classes & ENDING:
+        return _SOLID
+    compound = look_up(english, first) & PREFIX or (is_spelling(known, first) and is_spelling(known, second))
+    return _HYPHENATED if compound or _KINDS[text[end - 2]] != _KINDS[text[end + 1]] else _SOLID
 
 
 @leaf
@@ -131,7 +148,9 @@ def _is_cut(text: Bytes, at: int, length: int) -> bool:
 
 
 @kernel
-def unwrap(text: Bytes, stop: int, wrapped: bool, english: Hashes, out: Bytes) -> tuple[int, int]:
+def unwrap(
+    text: Bytes, stop: int, wrapped: bool, english: Hashes, known: Hashes, out: Bytes
+) -> tuple[int, int]:
     """Write the units that end before `stop` to `out`, and return how far they reach in `text` and in `out`.
 
     `text` begins with a line feed that is not copied. Unless it is `wrapped`, each line feed ends a unit.
@@ -156,12 +175,10 @@ def unwrap(text: Bytes, stop: int, wrapped: bool, english: Hashes, out: Bytes) -
         if blank != SPACE:
             counted = blank == LINE_FEED
             joined = (wrapped or blank == SOFT_BREAK) and _is_wrapped(text, above, start, at, english)
-            split, own = (
-                _hyphen_classes(text, at, english) if joined and text[at - 1] == HYPHEN else (False, False)
-            )
+            split = _split_word(text, at, english, known) if joined and text[at - 1] == HYPHEN else _APART
             above, start = start, at + 1
-            if split:
-                size, owed, at = size - (not own), owed + counted, at + 1
+            if split != _APART:
+                size, owed, at = size - (split == _SOLID), owed + counted, at + 1
                 continue
             if joined and not _is_cut(text, at, at - taken):
                 mark = _WRAP if counted else SPACE

@@ -25,7 +25,10 @@ def _hash_lines(lines: Bytes, hashes: Hashes) -> None:
 
 def hash_words(words: Iterable[str]) -> Hashes:
     """Hash forms, which hold no line break, as `Tokens.hashes` does: FNV-1a of their UTF-8."""
-    lines = "\n".join([*words, ""]).encode()
+    return hash_lines("\n".join([*words, ""]).encode())
+
+
+def hash_lines(lines: bytes) -> Hashes:
     hashes = np.empty(lines.count(b"\n"), np.uint64)
     _hash_lines(np.frombuffer(lines, np.uint8), hashes)
     return hashes
@@ -50,7 +53,7 @@ def word_table(values: Mapping[str, int]) -> Hashes:
 
 
 def class_table(classes: Mapping[int, str]) -> Hashes:
-    """A `word_table` from bits and their words, separated by spaces. A word has the bits of all its classes."""
+    """A `word_table` from bits and their words, separated by spaces. A word may have several bits."""
     values: dict[str, int] = {}
     for bit, words in classes.items():
         for word in words.split():
