@@ -27,9 +27,9 @@ from lexdb.readers.trees.sentence import (
     is_adjunct,
     is_human,
     load_words,
-    quote_side,
 )
 from lexdb.readers.trees.slots import count_sites
+from lexdb.readers.trees.speech import follows_speech, opens_speech
 from lexdb.readers.trees.uses import Bytes, Kinds, sentence_clarity, write_use
 
 #: What the scan gives for a verb whose object has probably moved out of sight.
@@ -210,11 +210,7 @@ def _frame(s: Sentence, v: int) -> int:
     """Fill in the verb's complements, and return its frame or _UNCLEAR."""
     verb = s[v]
     before = _read_left(s, v)
-    start = before if verb.subject else before + 1
-    if not verb.passive and s[start - 1].kind & w.QUOTE_MARK and quote_side(s, start - 1) == p.CLOSE_QUOTE:
-        if s[start - 2].kind & (w.COMMA_MARK | w.SPEECH_END) and has_tag(s, v, FINITE):
-            return f.QUOTE
-    if s[v + 1].tag in (p.COMMA, p.COLON) and quote_side(s, v + 2) == p.OPEN_QUOTE:
+    if not verb.passive and (follows_speech(s, v) or opens_speech(s, v)):
         return f.QUOTE
     at = _past_adverbs(s, v + 1, 1)
     if verb.passive:

@@ -19,7 +19,6 @@ from lexdb.readers.trees.sentence import (
     bits,
     child,
     has_tag,
-    quote_side,
 )
 
 #: The form of an infinitive without "to". The other forms are the frames THAT, WH, INF, ING and PRED.
@@ -53,25 +52,31 @@ def is_passive(s: Sentence, v: int) -> bool:
     word = s[v]
     if not has_tag(s, v, _PAST) or word.kind & w.NEVER_PASSIVE:
         return False
-    if word.relations & _PASSIVE_SIGNS and word.margin == p.SURE:
+    is_sure = word.margin == p.SURE
+    if is_sure and word.relations & _PASSIVE_SIGNS:
         return True
     last, c = 0, word.first_child
-    while c:
+    while c and (c < v or is_sure):
         if 1 << s[c].relation & AUXILIARIES and s[c].tag != p.TO:
             last = c
         c = s[c].next_sibling
+    before = v - 1
+    while has_tag(s, before, ADVERBS):
+        before -= 1
+    if not is_sure and s[before].lemma_kind & (w.BE | w.HAVE) and (word.tag == p.VBN or not last):
+        last = before if word.tag == p.VBN or not word.relations & SUBJECTS else 0
     if last:
-        return bool(
-            s[last].lemma_kind & w.BE or (s[last].relation == p.AUX_PASS and not s[last].lemma_kind & w.HAVE)
-        )
+        return bool(s[last].lemma_kind & (w.BE | w.GET) and (word.tag == p.VBN or last == before))
     if word.relations & 1 << p.OBL_AGENT:
         return True
-    if word.margin < p.SURE and s[child(s, v, OBJECTS)].left == v + 1 and word.relation != p.ACL:
+    if not is_sure and s[child(s, v, OBJECTS)].left == v + 1 and word.relation != p.ACL:
         return False
     if word.relations & SUBJECTS:  # a past tense with the wrong tag, unless as in "with the work done"
-        return bool(word.tag == p.VBN and word.relation == p.ADVCL and not word.relations & OBJECTS)
+        is_absolute = word.relation == p.ADVCL or word.relations & 1 << p.NSUBJ_PASS
+        return bool(word.tag == p.VBN and is_absolute and not word.relations & OBJECTS)
     if word.relation == p.CONJ and has_tag(s, word.head, VERBS):
-        return bool(s[word.head].passive and (word.tag == p.VBN or not word.relations & OBJECTS))
+        is_participle = word.tag == p.VBN or (word.head >= v - 3 and not word.relations & (OBJECTS | CLAUSES))
+        return bool(s[word.head].passive and is_participle)
     return bool(word.tag == p.VBN or word.relation == p.ACL)
 
 
@@ -79,6 +84,8 @@ def is_passive(s: Sentence, v: int) -> bool:
 def wh_word(s: Sentence, c: int) -> int:
     """The wh-word that opens the clause of `c`, perhaps after a preposition; or 0."""
     first: int = s[c].left
+    if first < s[c].head < c:  # the wh-word opens a higher clause: what he wants to do
+        return 0
     if s[first].relation == p.COORDINATOR:
         first += 1
     if s[first].relation == p.CASE or (has_tag(s, first, ADVERBS) and first < c):
@@ -107,7 +114,8 @@ def marked_by(s: Sentence, c: int, kind: int) -> int:
 @leaf
 def clause_form(s: Sentence, c: int) -> int:
     """THAT, WH, INF, BARE, ING or PRED, for the complement that `c` heads."""
-    if marked_by(s, c, w.THAT_WORD):
+    first = s[s[c].left]
+    if marked_by(s, c, w.THAT_WORD) or (first.kind & w.THAT_WORD and first.tag == p.IN):
         return f.THAT
     opener = wh_word(s, c)
     if opener and not s[opener].kind & w.THAT_WORD:
@@ -124,28 +132,6 @@ def clause_form(s: Sentence, c: int) -> int:
             return f.THAT  # a subjunctive
         return f.INF if s[c].relations & 1 << p.MARK else BARE
     return f.THAT if s[c].relation == p.CCOMP and s[c].relations & (1 << p.MARK | 1 << p.EXPL) else f.PRED
-
-
-@leaf
-def follows_speech(s: Sentence, v: int) -> bool:
-    """Whether the verb's clause comes straight after a quotation that it reports: "No," she said."""
-    if not has_tag(s, child(s, v, AUXILIARIES) or v, FINITE):
-        return False
-    subject = child(s, v, SUBJECTS)
-    start = s[subject].left if 0 < subject < v else v
-    if start < v - MAX_STEPS or s[start].relation == p.MARK:
-        return False
-    if s[start - 1].kind & w.COMMA_MARK:
-        return quote_side(s, start - 2) == p.CLOSE_QUOTE and s[v].relation != p.RELCL
-    return quote_side(s, start - 1) == p.CLOSE_QUOTE and bool(
-        s[start - 2].kind & (w.COMMA_MARK | w.SPEECH_END)
-    )
-
-
-@leaf
-def opens_speech(s: Sentence, after: int) -> bool:
-    """Whether a comma or colon and a quotation come after this word: she said, "No"."""
-    return s[after + 1].tag in (p.COMMA, p.COLON) and quote_side(s, after + 2) == p.OPEN_QUOTE
 
 
 @leaf

@@ -8,14 +8,12 @@ from lexdb.readers.trees import words as w
 from lexdb.readers.trees.clauses import (
     BARE,
     clause_form,
-    follows_speech,
     is_parenthetical,
     is_speech,
     marked_by,
-    opens_speech,
 )
 from lexdb.readers.trees.gaps import antecedent, shared_object
-from lexdb.readers.trees.repairs import FIRM, adopt_complement, repair_dependents
+from lexdb.readers.trees.repairs import FIRM, adopt_complement, is_question, repair_dependents
 from lexdb.readers.trees.sentence import (
     ADJECTIVES,
     AUXILIARIES,
@@ -31,6 +29,7 @@ from lexdb.readers.trees.sentence import (
     child,
     has_tag,
 )
+from lexdb.readers.trees.speech import follows_speech, opens_speech
 
 _PHRASES = bits(p.OBL, p.NMOD, p.IOBJ, p.ADVCL)
 
@@ -126,6 +125,22 @@ def _fill_gap(s: Sentence, v: int) -> None:
 
 
 @leaf
+def _is_clause(s: Sentence, v: int, subject: int) -> bool:
+    return bool(
+        s[subject].relations & (SUBJECTS | 1 << p.MARK) and (subject > v or s[subject].margin >= FIRM)
+    )
+
+
+@leaf
+def _is_impersonal(s: Sentence, v: int) -> bool:
+    """Whether the subject is "it"."""
+    c = s[v].first_child
+    while c and not (s[c].kind & w.NEUTER and 1 << s[c].relation & (SUBJECTS | 1 << p.EXPL)):
+        c = s[c].next_sibling
+    return bool(c)
+
+
+@leaf
 def _undo_passive(s: Sentence, v: int) -> None:
     """The subject becomes the first object, or the object of a stranded preposition. The agent is subject."""
     verb = s[v]
@@ -137,9 +152,9 @@ def _undo_passive(s: Sentence, v: int) -> None:
         c = s[c].next_sibling
     if verb.marker and not verb.oblique and not verb.object:
         verb.oblique = patient
-    elif patient > 0 and s[patient].relations & (SUBJECTS | 1 << p.MARK) and not verb.clause:
+    elif patient > 0 and not verb.clause and _is_clause(s, v, patient):
         verb.clause = patient  # it is said that he left
-    elif not (s[child(s, v, SUBJECTS | 1 << p.EXPL)].kind & w.NEUTER and s[verb.clause].relation == p.CCOMP):
+    elif not (_is_impersonal(s, v) and s[verb.clause].relation == p.CCOMP):
         verb.object, verb.second = (
             patient,
             verb.object if verb.object > v or s[verb.object].margin >= FIRM else 0,
@@ -189,14 +204,21 @@ def _clause_frame(s: Sentence, v: int) -> int:
 def find_frame(s: Sentence, v: int) -> int:
     """Fill in the verb's complements, and return its frame. `passive` is already set."""
     verb = s[v]
-    repair_dependents(s, v)
     verb.subject = _subject(s, v)
+    repair_dependents(s, v)
+    verb.subject = verb.subject or child(s, v, SUBJECTS)
     _find_objects(s, v)
     _find_phrase(s, v)
-    if not verb.passive and follows_speech(s, v):
-        if not 0 < verb.subject < v and verb.object > v:  # the subject, taken for an object: said Kim
+    if not verb.passive and verb.clause < v and follows_speech(s, v):
+        if s[v - 1].tag > p.HYPH and verb.object > v:  # the subject, taken for an object: said Kim
             verb.subject, verb.object = verb.object, 0
         return f.QUOTE
+    if verb.object > v and not verb.second and is_question(s, v, verb.object):
+        verb.clause, verb.object = verb.object, 0
+        return f.WH
+    if verb.second > v and is_question(s, v, verb.second):
+        verb.clause, verb.second = verb.second, 0
+        return f.NP_WH
     if not verb.object and not verb.clause:
         adopt_complement(s, v)
     _fill_gap(s, v)

@@ -4,11 +4,19 @@ from lexdb.kernels import leaf
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
 from lexdb.readers.trees.clauses import marked_by, wh_word
-from lexdb.readers.trees.sentence import CLAUSES, MAX_STEPS, SUBJECTS, VERBS, Sentence, child, has_tag
+from lexdb.readers.trees.sentence import (
+    CLAUSES,
+    MAX_STEPS,
+    SUBJECTS,
+    VERBS,
+    Sentence,
+    child,
+    has_tag,
+)
 
 
 @leaf
-def _clause_top(s: Sentence, v: int) -> int:
+def clause_top(s: Sentence, v: int) -> int:
     """The highest verb of the chain that a gap can be reached through: want to try to read."""
     top = v
     for _ in range(MAX_STEPS):
@@ -37,7 +45,7 @@ def stray_pronoun(s: Sentence, v: int) -> int:
 @leaf
 def antecedent(s: Sentence, v: int) -> int:
     """The word whose gap may be in the clause of `v`, with no arc to show it: the book I want to read."""
-    top = _clause_top(s, v)
+    top = clause_top(s, v)
     head: int = s[top].head
     stray = stray_pronoun(s, top)
     if stray and (top == v or s[v].relation != p.CONJ):

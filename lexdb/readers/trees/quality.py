@@ -16,7 +16,8 @@ from lexdb.readers.cues import (
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
 from lexdb.readers.trees.clauses import marked_by
-from lexdb.readers.trees.repairs import next_phrase
+from lexdb.readers.trees.gaps import clause_top
+from lexdb.readers.trees.repairs import next_phrase, next_word
 from lexdb.readers.trees.sentence import (
     ADJECTIVES,
     AUXILIARIES,
@@ -84,19 +85,37 @@ def _follows_wh(s: Sentence, v: int) -> bool:
 
 
 @leaf
+def _may_lack_object(s: Sentence, v: int) -> bool:
+    """Whether a verb without complements stands where an object is often shared, moved or left out."""
+    after, top = next_word(s, v), s[clause_top(s, v)]
+    if s[after].tag == p.COMMA:
+        after += 1 + (s[after + 1].tag == p.CC)
+        if s[after].tag == s[v].tag or s[after].tag == p.IN:
+            return True
+    elif s[after].tag == p.CC:
+        if has_tag(s, next_word(s, after), VERBS) and s[after + 1].tag != p.VBD:
+            return True
+    elif has_tag(s, after, _PHRASE_STARTS | 1 << p.COLON | 1 << p.LRB) and not s[after].kind & w.SUBORDINATOR:
+        return True
+    if s[v - 1].tag == p.TO and not has_tag(s, s[v].head, VERBS):
+        return True
+    is_elliptic = marked_by(s, v, w.AS | w.THAN) or top.relation in (p.RELCL, p.ACL, p.PARATAXIS)
+    return bool(is_elliptic or _follows_wh(s, v))
+
+
+@leaf
 def _is_loose(s: Sentence, v: int, frame: int) -> bool:
     """Whether a complement may be an adjunct, or what follows may be a complement that was missed."""
     verb = s[v]
     if frame in (f.PP, f.NP_PP):
         return is_adjunct(s, verb.marker, max(verb.oblique, 0))
     if frame == f.INTRANS:
-        if s[v + 1].tag in (p.CC, p.COMMA) and s[v + 2 + (s[v + 2].tag == p.CC)].tag == verb.tag:
-            return True  # the object may be shared
-        is_elliptic = marked_by(s, v, w.AS | w.THAN) or verb.relation in (p.RELCL, p.ACL, p.PARATAXIS)
-        return bool(is_elliptic or has_tag(s, v + 1, _PHRASE_STARTS) or _follows_wh(s, v))
+        return _may_lack_object(s, v)
     if frame in (f.NP, f.NP_NP):
         last = s[verb.second or verb.object]
         return bool(last.kind & w.ADVERBIAL_NOUN or last.relations & SUBJECTS or last.tag == p.WP)
+    if frame in (f.NP_THAT, f.NP_WH) and not is_human(s, verb.object):
+        return True
     if frame == f.NP_INF:  # "to be" is seldom a purpose, and a pronoun takes no infinitive of its own
         return bool(verb.object > v and s[verb.object].right - v > 2)
     return bool(verb.clause > v and has_tag(s, s[verb.clause].left - 1, PUNCTUATION))

@@ -31,7 +31,7 @@ _PAUSES = bits(p.COMMA, p.COLON, p.LRB)
 _NOUN_PHRASE = NOMINALS | DETERMINERS | ADJECTIVES
 _OF_NOUNS = bits(p.DET, p.AMOD, p.COMPOUND)
 _NOUN_ROLES = SUBJECTS | OBJECTS | bits(p.NMOD, p.OBL, p.APPOS, p.OBL_UNMARKED)
-_BEFORE_NOUN = bits(p.PRP_POSSESSIVE, p.POS, p.JJ)
+_OPENERS = DETERMINERS | bits(p.PRP, p.CD, p.CURRENCY, p.WP)
 
 
 @leaf
@@ -63,16 +63,21 @@ def is_false_verb(s: Sentence, v: int) -> bool:
 @leaf
 def _may_be_second(s: Sentence, v: int, first: int, c: int) -> bool:
     """Two objects follow the verb without a break, and the second visibly starts a phrase."""
-    start = s[c].left
+    start, is_recipient = s[c].left, s[first].relation == p.IOBJ
     if s[first].left != v + 1 or not s[first].right < start <= next_word(s, s[first].right):
         return False
-    if s[c].kind & (w.ADVERBIAL_NOUN | w.REFLEXIVE | w.NOMINATIVE | w.FLOATING) or s[first].tag == p.DT:
-        return bool(s[first].relation == p.IOBJ and min(s[first].margin, s[c].margin) >= FIRM // 2)
+    if s[start].tag in (p.CC, p.IN, p.TO) or s[c].kind & (w.REFLEXIVE | w.NOMINATIVE | w.FLOATING):
+        return False
+    is_firm = is_recipient and min(s[first].margin, s[c].margin) >= FIRM // 2
+    if s[c].kind & w.ADVERBIAL_NOUN or s[first].tag == p.DT:
+        return bool(is_firm)
+    is_opened = has_tag(s, start, _OPENERS)
     if s[first].tag == p.PRP:
-        return True
-    if s[first].relation == p.IOBJ:
-        return has_tag(s, start, DETERMINERS) or is_human(s, first) or s[first].margin >= FIRM // 2
-    return has_tag(s, start, DETERMINERS) and is_human(s, first)
+        is_address = start == c and is_human(s, c) and s[c].tag == p.NNS  # thank you guys
+        return bool(not is_address and (is_opened or is_firm or not s[first].kind & w.HER))
+    if is_recipient:
+        return bool(is_opened or is_human(s, first) or is_firm)
+    return is_opened and is_human(s, first)
 
 
 @leaf
@@ -80,33 +85,25 @@ def _object_relation(s: Sentence, v: int, first: int, c: int) -> int:
     """The relation for an object, of which `first` is an earlier one after the verb."""
     start, relation = s[c].left, int(s[c].relation)
     if c < v:
-        is_wh = has_tag(s, start, WH_WORDS) or s[start].kind & w.THAT_WORD
+        is_wh = s[start].tag in (p.WDT, p.WP, p.WP_POSSESSIVE) or s[start].kind & w.THAT_WORD
+        is_wh = is_wh or (s[start].tag == p.WRB and start < c)
         return relation if is_wh or (s[c].margin >= FIRM // 2 and not s[v].passive) else p.DEP
-    if s[c].kind & w.NOMINATIVE:
+    if s[c].kind & w.NOMINATIVE or _is_inverted(s, v):
         return p.DEP if s[v].relations & SUBJECTS else p.NSUBJ
     if first:
         if not _may_be_second(s, v, first, c):
             return p.DEP
-        is_title = (has_tag(s, c, NAMES) and start == c) or (is_human(s, c) and s[first].relation == p.OBJ)
-        return p.XCOMP if is_title else relation
+        is_title = has_tag(s, c, NAMES) and start == c
+        is_role = is_human(s, c) and s[c].tag != p.PRP and s[first].margin < FIRM // 2
+        return p.XCOMP if is_title or is_role else relation
     if s[v].passive:
         is_next = start <= next_word(s, v) and not s[c].kind & (w.ADVERBIAL_NOUN | w.REFLEXIVE)
-        if is_next and has_tag(s, c, NAMES):
+        if is_next and has_tag(s, c, NAMES) and s[start].tag != p.DT:
             return p.XCOMP
-        is_phrase = has_tag(s, start, DETERMINERS) or s[c].margin >= FIRM // 2
-        return relation if is_next and is_phrase and s[v].relations & AUXILIARIES else p.DEP
+        is_phrase = has_tag(s, start, _OPENERS) or s[c].margin >= FIRM // 2
+        is_whole = s[v].relations & AUXILIARIES and (is_human(s, s[v].subject) or s[c].margin >= FIRM)
+        return relation if is_next and is_phrase and is_whole else p.DEP
     return p.DEP if has_tag(s, start - 1, _PAUSES) and start - 1 == v + 1 and s[c].margin < FIRM else relation
-
-
-@leaf
-def _clause_relation(s: Sentence, v: int, edge: int, c: int) -> int:
-    """The relation for an open complement, where the verb and its objects end at `edge`."""
-    is_infinitive = s[c].relations & 1 << p.MARK
-    if s[c].margin >= FIRM or (c < v and has_tag(s, s[c].left, WH_WORDS)):
-        return p.XCOMP
-    if c < v or has_tag(s, s[c].left - 1, _PAUSES) or s[c].relations & 1 << p.CASE:
-        return p.ADVCL if has_tag(s, c, VERBS) else p.OBL if s[c].relations & 1 << p.CASE else p.DEP
-    return p.XCOMP if s[c].left <= next_word(s, edge) or is_infinitive else p.ADVCL
 
 
 @leaf
@@ -121,7 +118,9 @@ def repair_dependents(s: Sentence, v: int) -> None:
             if 1 << word.relation & OBJECTS:
                 word.relation = _object_relation(s, v, first, c)
             elif word.relation == p.XCOMP:
-                word.relation = _clause_relation(s, v, edge, c)
+                word.relation = _open_relation(s, v, edge, c)
+            elif word.relation == p.CCOMP:
+                word.relation = _closed_relation(s, v, edge, c)
         if c > v and 1 << word.relation & (OBJECTS | 1 << p.EXPL):
             first, edge = first or c, word.right
         relations |= 1 << word.relation
@@ -151,3 +150,50 @@ def adopt_complement(s: Sentence, v: int) -> None:
     elif has_tag(s, at, _NOUN_PHRASE) and has_tag(s, top, NOUNS | 1 << p.PRP):
         if not s[top].kind & (w.ADVERBIAL_NOUN | w.NOMINATIVE) and not 1 << s[top].relation & SUBJECTS:
             verb.object = top
+
+
+@leaf
+def _is_inverted(s: Sentence, v: int) -> bool:
+    """Whether a finite verb lacks a subject and follows a place or time: here comes the bus."""
+    verb = s[v]
+    if verb.tag not in (p.VBZ, p.VBD) or verb.relations & SUBJECTS or verb.relation != p.ROOT:
+        return False
+    first = verb.first_child
+    return bool(first < v and s[first].relation in (p.ADVMOD, p.OBL) and s[first].right == v - 1)
+
+
+@leaf
+def _open_relation(s: Sentence, v: int, edge: int, c: int) -> int:
+    """The relation for an open complement, where the verb and its objects end at `edge`."""
+    start = s[c].left
+    if c > v and s[start].tag == p.IN and start < c and not s[start].kind & (w.TO_WORD | w.FOR | w.WHETHER):
+        return p.ADVCL if s[start].relation == p.MARK else p.OBL
+    if s[c].margin >= FIRM or (c < v and has_tag(s, start, WH_WORDS)):
+        return p.XCOMP
+    if c < v or has_tag(s, start - 1, _PAUSES) or s[c].relations & 1 << p.CASE:
+        return p.ADVCL if has_tag(s, c, VERBS) else p.OBL if s[c].relations & 1 << p.CASE else p.DEP
+    if s[s[c].next_sibling].relation == p.OBJ and s[c].right + 1 == s[s[c].next_sibling].left:
+        return p.XCOMP if has_tag(s, s[c].right + 1, DETERMINERS) else p.DEP  # make clear the point
+    return p.XCOMP if start <= next_word(s, edge) or s[c].relations & 1 << p.MARK else p.ADVCL
+
+
+@leaf
+def _closed_relation(s: Sentence, v: int, edge: int, c: int) -> int:
+    """The same for a clause with a subject. Without "that" or a wh-word it must follow at once."""
+    first = s[s[c].left]
+    if c < v or s[c].margin >= FIRM:
+        return p.CCOMP
+    if first.kind & (w.THAT_WORD | w.WHETHER) or has_tag(s, s[c].left, WH_WORDS):
+        return p.ADVCL if edge > v and first.tag == p.WDT and first.kind & w.THAT_WORD else p.CCOMP
+    if first.relation == p.MARK and first.head == c and not first.kind & (w.TO_WORD | w.FOR):
+        return p.ADVCL
+    is_next = s[c].left <= next_word(s, edge + has_tag(s, edge + 1, _PAUSES))
+    return p.CCOMP if is_next or s[s[c].left - 1].kind & (w.QUOTE_MARK | w.THAT_WORD) else p.PARATAXIS
+
+
+@leaf
+def is_question(s: Sentence, v: int, c: int) -> bool:
+    """Whether what the parser took for an object opens a question: explain why they left."""
+    if s[c].margin == p.SURE or not has_tag(s, s[c].left, WH_WORDS) or s[s[c].left].kind & w.WHEN:
+        return False
+    return bool(s[c].tag == p.WRB or (s[v].clause > c and s[s[v].clause].relation == p.CCOMP))

@@ -96,17 +96,6 @@ def has_tag(s: Sentence, i: int, tags: int) -> bool:
 
 
 @leaf
-def quote_side(s: Sentence, i: int) -> int:
-    """OPEN_QUOTE or CLOSE_QUOTE for a quotation mark, by its spacing or else its tag; otherwise 0."""
-    if not s[i].kind & w.QUOTE_MARK or s[i].tag == p.POS:
-        return 0
-    ends_word, starts_word = i > 1 and s[i - 1].end == s[i].start, s[i + 1].start == s[i].end
-    if ends_word != starts_word:
-        return p.CLOSE_QUOTE if ends_word else p.OPEN_QUOTE
-    return p.OPEN_QUOTE if s[i].tag == p.OPEN_QUOTE else p.CLOSE_QUOTE
-
-
-@leaf
 def is_human(s: Sentence, i: int) -> bool:
     """Whether a word is a name, a personal pronoun other than "it", or a common noun for a person."""
     return i > 0 and bool(s[i].lemma_kind & w.HUMAN or s[i].kind & w.HUMAN or has_tag(s, i, NAMES))
