@@ -94,13 +94,13 @@ class Associating(Asking):
 
     def _space(self, connection: Connection, pool: list[str]) -> "Space":
         from lexdb.explore.similarity import Space
-        from lexdb.store import counts
+        from lexdb.store.evidence import pooled_evidence
 
         return self._kept(
             connection,
             pool,
             "space",
-            lambda: Space(counts.evidence(connection, pool), self._lists(connection, pool)),
+            lambda: Space(pooled_evidence(connection, pool), self._lists(connection, pool)),
         )
 
     def _lists(self, connection: Connection, pool: list[str]) -> "Lists":

@@ -47,7 +47,7 @@ class Exploring(Asking):
         can `include` or `exclude`. Without `verbs`, every verb has a row.
         """
         from lexdb.explore import bias
-        from lexdb.store import counts
+        from lexdb.store.evidence import pooled_evidence
 
         ways = (
             chosen("way to count passives", passives, PASSIVES),
@@ -60,7 +60,7 @@ class Exploring(Asking):
                 connection,
                 pool,
                 ("bias", ways),
-                lambda: bias.biases(counts.evidence(connection, pool), *ways),
+                lambda: bias.biases(pooled_evidence(connection, pool), *ways),
             )
             lemmas = (
                 dict(zip(figures, figures, strict=True))
@@ -129,7 +129,7 @@ class Exploring(Asking):
     ) -> Table:
         """The verbs whose frames differ between two corpora, or two pools, with the largest effect first."""
         from lexdb.explore.comparison import compare
-        from lexdb.store import counts
+        from lexdb.store.evidence import pooled_evidence
 
         if not 0 < fdr <= 1 or min_count < 1:
             raise UsageError("--fdr must be above 0 and at most 1, and --min-count at least 1")
@@ -137,7 +137,7 @@ class Exploring(Asking):
             pools = [questions.counted_pool(connection, names) for names in (first, second)]
             if shared := set(pools[0]) & set(pools[1]):
                 raise UsageError(f"{min(shared)!r} is on both sides: compare two different corpora")
-            evidence = [counts.evidence(connection, pool) for pool in pools]
+            evidence = [pooled_evidence(connection, pool) for pool in pools]
         return _first(compare(evidence[0], evidence[1], fdr, min_count), limit)
 
 

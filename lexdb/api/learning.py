@@ -153,11 +153,11 @@ class Learning(Connected):
     def calibrate(self, gold: str | None = None) -> Table:
         """Refit the tests to a dictionary, keep the fit for later runs, and decide."""
         from lexdb.decide.calibration import calibrate
-        from lexdb.store import counts
+        from lexdb.store.evidence import pooled_evidence
 
         with self.database.read() as connection:
             reader, dictionary = editions.edition(connection).reader, dictionaries.load(connection, gold)
-            evidence = counts.evidence(connection, state.pool(connection))
+            evidence = pooled_evidence(connection, state.pool(connection))
         fit = calibrate(evidence, reader, dictionary)
         with self.database.write(Lock.COUNTS, Lock.CHUNKS) as connection:
             state.change(connection, settings=state.current(connection).settings | {"calibration": fit})
@@ -169,10 +169,10 @@ class Learning(Connected):
 
     def evidence(self, corpora: Names | None = None) -> "Evidence":
         """The pooled counts that the tests read, as arrays."""
-        from lexdb.store import counts
+        from lexdb.store.evidence import pooled_evidence
 
         with self.database.read() as connection:
-            return counts.evidence(connection, state.pool(connection, corpora))
+            return pooled_evidence(connection, state.pool(connection, corpora))
 
     def remove(self, *paths: Location | Iterable[Location], corpus: str | None = None) -> Table:
         """Take out files, the files under folders, or with no path a whole corpus; then decide again."""

@@ -1,5 +1,6 @@
 """The `lexdb` command. Each subcommand calls one library function and imports only what it needs."""
 
+import gc
 import logging
 import os
 import sys
@@ -43,6 +44,7 @@ class _Messages(logging.StreamHandler):  # type: ignore[type-arg]
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside our own
+    gc.set_threshold(100_000)  # importing and counting make many objects, and next to no cycles
     log = logging.getLogger("lexdb")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)

@@ -19,8 +19,9 @@ from lexdb.errors import InputError, UsageError
 from lexdb.frames import FRAMES, NO_FRAME, VOICES
 from lexdb.readers.cues import SITE_KINDS
 from lexdb.readers.registry import READERS
+from lexdb.store.numbering import Longs
 from lexdb.store.snapshots import MATRICES, WORD_COLUMNS, Snapshot
-from lexdb.store.tally import CUES, Longs
+from lexdb.store.tally import CUES
 
 FORMAT = 1
 MAX_BYTES = 2 << 30  # once unpacked

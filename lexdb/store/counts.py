@@ -1,32 +1,29 @@
-"""The count tables: adding a tally to them, and reading the evidence back. Writers hold Lock.COUNTS."""
+"""Adding a tally to the count tables. Callers hold Lock.COUNTS."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from itertools import pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, delete, func, select
 
-from lexdb.decide.evidence import Evidence
 from lexdb.frames import FRAMES
 from lexdb.readers.stems import stems, verbs_of
-from lexdb.store import state
 from lexdb.store.dialects import among, fetch, insert_many, merge_many
+from lexdb.store.numbering import Longs
 from lexdb.store.tables import attachment_lists, cue_counts, filler_lists, form_counts
-from lexdb.store.tally import LISTS, Longs, Tally, Vocabulary, run_starts
+from lexdb.store.tally import LISTS, Tally, run_starts
 
 #: A token with no frame's cue is stored under "".
 _FRAME_NAMES = np.array([*FRAMES, ""], object)
-_FRAME_NUMBERS = {name: number for number, name in enumerate(_FRAME_NAMES)}
 _ROWS_AT_ONCE = 100_000
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: bool) -> None:
     """Add a tally to a part's counts, or with a `sign` of -1 subtract it."""
-    words = tally.vocabulary.words()
+    words = tally.vocabulary.words
     order = sorted(range(len(words)), key=words.__getitem__)
     ranks, ranked = np.argsort(order), np.array(words, object)[order]
     table = form_counts if by_form else cue_counts
@@ -104,22 +101,3 @@ def settle_verbs(connection: Connection) -> None:
     connection.execute(delete(cue_counts))
     rows = ((verb, frame, "", 0, 0, part, count) for (verb, frame, part), count in sorted(counts.items()))
     insert_many(connection, cue_counts, rows)
-
-
-def evidence(connection: Connection, corpora: Sequence[str]) -> Evidence:
-    """The counts of a pool of corpora."""
-    c = cue_counts.c
-    key = c.verb, c.frame, c.marker, c.voice, c.cue
-    pooled = select(*key, func.sum(c.count).cast(c.count.type)).where(c.part_id.in_(state.parts(corpora)))
-    verbs, markers = Vocabulary(), Vocabulary()
-    pieces = [np.zeros((6, 0), np.int64)]
-    with connection.execute(pooled.group_by(*key).order_by(*key)) as result:
-        while rows := result.cursor.fetchmany(_ROWS_AT_ONCE // 10):
-            verb, frame, marker, *numbers = map(list, zip(*rows, strict=True))
-            frames = list(map(_FRAME_NUMBERS.__getitem__, frame))
-            pieces.append(
-                np.array([verbs.numbers(verb) - 1, frames, markers.numbers(marker), *numbers], np.int64)
-            )
-    columns = np.concatenate(pieces, axis=1)
-    columns[2] = np.argsort(np.argsort(np.array(markers.words(), object)))[columns[2]]
-    return Evidence(verbs.words()[1:], sorted(markers.words()), *columns)

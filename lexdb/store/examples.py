@@ -11,9 +11,10 @@ from lexdb.corpus.document import UNIT_END, WRAP
 from lexdb.frames import FRAMES
 from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
 from lexdb.store.dialects import among, fetch, merge_many
+from lexdb.store.numbering import Longs, Numbering, SharedWords
 from lexdb.store.packing import decompress, unpack
 from lexdb.store.tables import best_examples, chunk_texts, chunks, increments
-from lexdb.store.tally import CUES, Batch, Longs, Vocabulary, run_starts
+from lexdb.store.tally import CUES, Batch, run_starts
 
 Key = tuple[str, str, str]
 
@@ -57,33 +58,39 @@ def quotations(text: bytes, first_line: int, places: NDArray[np.integer]) -> Ite
 class Contest:
     """Keeps, for each key, the uses that tie for the best merit so far."""
 
-    def __init__(self, vocabulary: Vocabulary, only: set[Key] | None = None) -> None:
+    def __init__(self, vocabulary: SharedWords, only: set[Key] | None = None) -> None:
         self._vocabulary = vocabulary
-        self._rows = [np.zeros((7, 0), np.int64)]  # key, merit, chunk and the four places
+        self._best = Numbering()
+        self._rows = [np.zeros((7, 0), np.int64)]  # the key's number, merit, chunk and the four places
         self._loose = 0
         self._only = None
         if only is not None:
-            verb, frame, marker = map(list, zip(*only, strict=True))
-            frames = np.array(list(map(FRAMES.index, frame)))
-            self._only = CUES.pack(vocabulary.numbers(verb), frames, vocabulary.numbers(marker), 0, 0)
+            verb, frame, marker = zip(*only, strict=True)
+            verbs, markers = (
+                vocabulary.numbers("\n".join([*words, ""]).encode()) for words in (verb, marker)
+            )
+            self._only = CUES.pack(verbs, np.array(list(map(FRAMES.index, frame))), markers, 0, 0)
 
     def enter(self, batch: Batch, chunk_ids: Sequence[int]) -> None:
         uses = batch.uses
-        key = CUES.pack(uses[VERB], uses[FRAME], uses[MARKER], 0, 0)
-        entering = uses[SENTENCE_END] > 0
-        if not entering.any():
+        if not (entering := uses[SENTENCE_END] > 0).any():
             return
-        if self._only is not None:
-            entering &= np.isin(key, self._only)
-        columns = [key, merit(uses), np.array(chunk_ids)[uses[-1]], *(uses[place] for place in _PLACES)]
-        self._rows.append(_leaders(np.array(columns)[:, entering]))
+        key = CUES.pack(uses[VERB], uses[FRAME], uses[MARKER], 0, 0)
+        rows = np.flatnonzero(entering if self._only is None else entering & np.isin(key, self._only))
+        numbers, worth = self._best.numbers(key[rows]), merit(uses)[rows]
+        np.maximum.at(self._best.values, numbers, worth)
+        chunk = np.array(chunk_ids)[uses[-1][rows]]
+        self._rows.append(self._leaders(np.array([numbers, worth, chunk, *(uses[p][rows] for p in _PLACES)])))
         self._loose += self._rows[-1].shape[1]
         if self._loose >= max(_MAX_LOOSE, self._rows[0].shape[1]):
-            self._rows, self._loose = [_leaders(np.concatenate(self._rows, axis=1))], 0
+            self._rows, self._loose = [self._leaders(np.concatenate(self._rows, axis=1))], 0
+
+    def _leaders(self, rows: Longs) -> Longs:
+        return rows[:, rows[1] == self._best.values[rows[0]]]
 
     def write(self, connection: Connection, version: str) -> None:
         """Store the winners that beat what is stored. A tie goes to the sentence that sorts first."""
-        rows = _leaders(np.concatenate(self._rows, axis=1))
+        rows = self._leaders(np.concatenate(self._rows, axis=1))
         rows = rows[:, np.argsort(rows[2], kind="stable")]
         starts = run_starts(rows[2])
         by_chunk = dict(zip(rows[2, starts].tolist(), np.split(rows, starts, axis=1)[1:], strict=True))
@@ -93,8 +100,8 @@ class Contest:
             for key, worth, q in zip(*own[:2].tolist(), quotations(text, first_line, own[3:].T), strict=True):
                 entry = q.sentence, q.line, q.verb_start, q.verb_end, worth, chunk
                 best[key] = min(entry, best.get(key, entry))
-        words = self._vocabulary.words()
-        verbs, frames, markers = (c.tolist() for c in CUES.unpack(np.array(list(best), np.int64))[:3])
+        words = self._vocabulary.words
+        verbs, frames, markers = (c.tolist() for c in CUES.unpack(self._best.keys[list(best)])[:3])
         found = sorted(
             (words[verb], FRAMES[frame], words[marker], worth, chunk, line, start, end, sentence)
             for verb, frame, marker, (sentence, line, start, end, worth, chunk) in zip(
@@ -105,13 +112,6 @@ class Contest:
         better = "({old}.merit, {new}.sentence, {new}.line) < ({new}.merit, {old}.sentence, {old}.line)"
         if found:
             merge_many(connection, best_examples, found, change, better)
-
-
-def _leaders(rows: Longs) -> Longs:
-    order = np.argsort(rows[0])
-    starts, worth = run_starts(rows[0, order]), rows[1, order]
-    best = np.repeat(np.maximum.reduceat(worth, starts), np.diff(starts, append=len(order)))
-    return rows[:, order[worth == best]]
 
 
 def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[tuple[int, int, bytes]]:

@@ -13,9 +13,10 @@ from sqlalchemy import Connection, Exists, delete, exists, func, null, or_, sele
 from lexdb.grouping import grouped
 from lexdb.store import backlog, counts, examples, state
 from lexdb.store.dialects import Lock, among, fetch, lock
-from lexdb.store.packing import Increments, unpack
+from lexdb.store.numbering import SharedWords
+from lexdb.store.packing import Unpacked, unpack
 from lexdb.store.tables import best_examples, chunks, corpora, increments, part_corpora, sources
-from lexdb.store.tally import MAX_WORDS, Batch, Tally, Vocabulary
+from lexdb.store.tally import MAX_WORDS, Batch, Tally
 
 _FETCH_BYTES = 2 << 20
 _BATCH_BYTES = 200_000
@@ -126,18 +127,18 @@ def _refill(connection: Connection, chunk_ids: list[int], version: str, lost: se
     remaining = batches(connection, chunk_ids, version)
     more = True
     while more:
-        vocabulary, more = Vocabulary(), False
+        vocabulary, more = SharedWords(), False
         contest = examples.Contest(vocabulary, only=lost)
         for numbers, readings in remaining:
             contest.enter(Batch(readings, vocabulary), numbers)
-            if more := len(vocabulary) >= MAX_WORDS:
+            if more := len(vocabulary.words) >= MAX_WORDS:
                 break
         contest.write(connection, version)
 
 
 def batches(
     connection: Connection, chunk_ids: Sequence[int], version: str
-) -> Iterator[tuple[list[int], list[Increments]]]:
+) -> Iterator[tuple[list[int], list[Unpacked]]]:
     """Chunks' ids and increments: one large chunk at a time, or many small ones."""
     ours = increments.c.version == version
     sizes = (

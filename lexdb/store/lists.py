@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Table, select
 
 from lexdb.store import state
 from lexdb.store.dialects import among
-from lexdb.store.tally import Vocabulary
+from lexdb.store.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ A matrix is a flag for each byte of a row, then, for each flagged byte, that byt
 import struct
 import threading
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import zstandard
@@ -35,9 +36,24 @@ Matrix = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class Increments(Reading):
-    """A reading as it is stored. A snapshot has no tokens to take fillers from, and lists them apart."""
+    """A reading to store. A snapshot has no tokens to take fillers from, and lists them apart."""
 
     fillers: Matrix = field(default_factory=lambda: np.zeros((0, FILLER_COLUMNS), np.int32))
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    """Stored increments. The matrices are in column order, and the uses in the order of their sentences."""
+
+    lines: bytes  # the vocabulary, with a line feed after each word
+    text: bytes
+    uses: Matrix
+    attachments: Matrix
+    fillers: Matrix
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.lines.decode().split("\n")[:-1]
 
 
 class _Codecs(threading.local):
@@ -75,15 +91,14 @@ def pack(reading: Reading) -> bytes:
     return b"".join([*blocks, stream.flush()])
 
 
-def unpack(packed: bytes) -> Increments:
-    """The matrices come back in column order, and the uses in the order of their sentences."""
+def unpack(packed: bytes) -> Unpacked:
     data = decompress(packed)
     version, word_bytes, text_bytes, *heights = _HEADER.unpack_from(data)
     if version != FORMAT:
         raise StoreError(f"increments are in format {version}, from a newer lexdb: upgrade lexdb")
     text_start = _HEADER.size + word_bytes
     place = text_start + text_bytes
-    words, text = data[_HEADER.size : text_start].decode().split("\n"), data[text_start:place]
+    lines, text = data[_HEADER.size : text_start] + b"\n", data[text_start:place]
     matrices = []
     for height, width in zip(heights, _WIDTHS, strict=True):
         columns = np.zeros((width, height), "<i4")
@@ -95,7 +110,7 @@ def unpack(packed: bytes) -> Increments:
             place += kept.size + planes.size
         matrices.append(columns.T)
     uses, attachments, fillers = matrices
-    return Increments(words, _absolute(uses), attachments, text, fillers)
+    return Unpacked(lines, text, _absolute(uses), attachments, fillers)
 
 
 def _planes(matrix: Matrix) -> list[bytes]:

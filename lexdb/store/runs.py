@@ -14,9 +14,10 @@ from lexdb.decide.settings import ACCEPTED, STATUSES, Settings, resolve
 from lexdb.decide.testing import decide
 from lexdb.errors import UsageError
 from lexdb.frames import FRAMES
-from lexdb.store import counts, state
+from lexdb.store import state
 from lexdb.store.dialects import fetch, insert_many
 from lexdb.store.editions import last_run
+from lexdb.store.evidence import pooled_evidence
 from lexdb.store.tables import entries, lexicon_changes, marker_entries, runs, verbs
 
 Rows = list[tuple[Any, ...]]
@@ -24,7 +25,7 @@ Rows = list[tuple[Any, ...]]
 
 def outcome(connection: Connection, corpora: Sequence[str]) -> tuple[Rows, Rows, Rows]:
     """The rows of `verbs`, `entries` and `marker_entries` that a run on these corpora would publish."""
-    now, evidence = state.current(connection), counts.evidence(connection, corpora)
+    now, evidence = state.current(connection), pooled_evidence(connection, corpora)
     if not evidence.verbs:
         return [], [], []
     decision = decide(evidence, now.reader, Settings(**now.settings))

@@ -17,8 +17,9 @@ from lexdb.store import backlog, lists, sources, state
 from lexdb.store import tables as t
 from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, fetch, insert_many
+from lexdb.store.numbering import Longs
 from lexdb.store.packing import Increments, pack
-from lexdb.store.tally import MAX_WORDS, Longs
+from lexdb.store.tally import MAX_WORDS
 
 #: Each matrix's columns. The last is the count, and those named in WORD_COLUMNS index the vocabulary.
 MATRICES = {
@@ -114,8 +115,8 @@ def add(
     state.choose_reader(connection, snapshot.reader, snapshot.reader)
     if not backlog.claim_version(connection, snapshot.reader_version):
         raise UsageError(
-            f"{path} was counted by version {snapshot.reader_version} of the {snapshot.reader} reader and this "
-            f"database by {state.current(connection).wanted_version}, and versions are never pooled: "
+            f"{path} was counted by version {snapshot.reader_version} of the {snapshot.reader} reader, and "
+            f"this database by {state.current(connection).wanted_version}, and versions are never pooled: "
             "give it a database of its own with --db"
         )
     corpus_id, s = state.corpus_id(connection, corpus, apart), t.sources.c

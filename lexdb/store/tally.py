@@ -3,10 +3,8 @@
 A key is several columns packed into one integer. Its words are numbers in a vocabulary that the chunks share.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +25,13 @@ from lexdb.readers.reading import (
     VERB,
     VOICE,
 )
-from lexdb.store.packing import Increments
-
-Longs = NDArray[np.int64]
+from lexdb.store.numbering import Longs, Numbering, SharedWords
+from lexdb.store.packing import Unpacked
 
 WORD_BITS = 20
 #: A chunk's vocabulary must be smaller than this, so that a tally which is not yet full has room for it.
 MAX_WORDS = 1 << (WORD_BITS - 1)
 _MAX_KEYS = 1_500_000  # distinct keys in a full tally
-_MAX_LOOSE = 1_000_000  # keys that wait to be summed
 _SLOTS = (SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE)
 
 
@@ -59,28 +55,12 @@ CUES = Layout((WORD_BITS, 5, WORD_BITS, 1, 15), words=(0, 2))  # verb, frame, ma
 LISTS = Layout((WORD_BITS, 3, WORD_BITS, WORD_BITS), words=(0, 2, 3))  # head, slot or site, marker, word
 
 
-class Vocabulary:
-    """Numbers words as they come. The empty word is 0."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    def words(self) -> list[str]:
-        return list(self._numbers)
-
-    def numbers(self, words: list[str]) -> Longs:
-        return np.fromiter(map(self._numbers.__getitem__, words), np.int64, len(words))
-
-
 class Batch:
     """Several chunks' increments as one, so that small chunks cost little each."""
 
-    def __init__(self, chunks: Sequence[Increments], vocabulary: Vocabulary) -> None:
-        self._numbers = vocabulary.numbers(list(chain.from_iterable(chunk.words for chunk in chunks)))
-        self._first_words = np.cumsum([0, *(len(chunk.words) for chunk in chunks[:-1])])
+    def __init__(self, chunks: Sequence[Unpacked], vocabulary: SharedWords) -> None:
+        self._numbers = vocabulary.numbers(b"".join(chunk.lines for chunk in chunks))
+        self._first_words = np.cumsum([0, *(chunk.lines.count(b"\n") for chunk in chunks[:-1])])
         #: Each is a list of columns; the last says which of the chunks a row came from.
         self.uses = self._columns([chunk.uses for chunk in chunks], (VERB, MARKER, *_SLOTS))
         self.attachments = self._columns([chunk.attachments for chunk in chunks], (HEAD, PREPOSITION))
@@ -100,34 +80,21 @@ class Sums:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._keys, self._counts = np.zeros(0, np.int64), np.zeros(0, np.int64)
-        self._loose: list[tuple[Longs, NDArray[np.integer]]] = []
-        self._loose_keys = 0
+        self._counts = Numbering()
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self._counts)
 
     def add(self, counts: NDArray[np.integer], *columns: NDArray[np.integer] | int) -> None:
-        self._loose.append((self._layout.pack(*columns), counts))
-        self._loose_keys += len(counts)
-        if self._loose_keys >= _MAX_LOOSE:
-            self._sum()
-
-    def _sum(self) -> None:
-        keys, counts = map(np.concatenate, zip((self._keys, self._counts), *self._loose, strict=True))
-        self._loose, self._loose_keys = [], 0
-        order = np.argsort(keys)
-        keys = keys[order]
-        starts = run_starts(keys)
-        self._keys, self._counts = keys[starts], np.add.reduceat(counts[order], starts)
+        numbers = self._counts.numbers(self._layout.pack(*columns))
+        np.add.at(self._counts.values, numbers, counts.astype(np.int64))
 
     def slices(self, ranks: Longs, size: int) -> Iterator[list[Longs]]:
         """The columns and the counts, about `size` rows at a time, with each word given as its rank.
 
         Rows come in order, and those that share their first column come together.
         """
-        self._sum()
-        columns = self._layout.unpack(self._keys)
+        columns = self._layout.unpack(self._counts.keys)
         for place in self._layout.words:
             columns[place] = ranks[columns[place]]
         keys = self._layout.pack(*columns)
@@ -136,7 +103,7 @@ class Sums:
         del columns
         cuts = np.unique(np.searchsorted(firsts, firsts[::size]))
         for rows in np.split(order, cuts)[1:]:
-            yield [*self._layout.unpack(keys[rows]), self._counts[rows]]
+            yield [*self._layout.unpack(keys[rows]), self._counts.values[rows]]
 
 
 def run_starts(ordered: Longs) -> Longs:
@@ -148,12 +115,12 @@ class Tally:
     """What some chunks add to the counts of one part."""
 
     def __init__(self) -> None:
-        self.vocabulary = Vocabulary()
+        self.vocabulary = SharedWords()
         self.cues, self.fillers, self.attachments = Sums(CUES), Sums(LISTS), Sums(LISTS)
 
     def is_full(self) -> bool:
         keys = len(self.cues) + len(self.fillers) + len(self.attachments)
-        return len(self.vocabulary) >= MAX_WORDS or keys >= _MAX_KEYS
+        return len(self.vocabulary.words) >= MAX_WORDS or keys >= _MAX_KEYS
 
     def add(self, batch: Batch) -> None:
         uses, sites = batch.uses, batch.attachments

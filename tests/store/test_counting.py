@@ -1,10 +1,10 @@
 """Counts depend on the text alone."""
 
 import pytest
-from lexdb.corpus.files import documents
 
 from lexdb import Lexicon, SkippedError
 from lexdb.corpus.document import Options
+from lexdb.corpus.files import documents
 from lexdb.ingest import counting, storing
 from lexdb.readers.registry import READERS, load_reader
 from lexdb.store import backlog, counts, tally
@@ -34,7 +34,7 @@ def test_chunk_size_order_and_jobs_change_nothing(new_url, reader):
 def test_a_fold_that_overflows_its_memory_gives_the_same(lexicon, monkeypatch):
     expected = learned_afresh(FILES)
     monkeypatch.setattr(tally, "_MAX_KEYS", 50)
-    monkeypatch.setattr(tally, "_MAX_LOOSE", 20)
+    monkeypatch.setattr("lexdb.store.examples._MAX_LOOSE", 20)
     monkeypatch.setattr(counts, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr("lexdb.store.folding._BATCH_BYTES", 1)
     lexicon.learn(FILES, chunk_bytes=2000)
