@@ -1,5 +1,6 @@
 """Text as it was saved to clean text, in flat memory."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, pairwise
@@ -11,10 +12,12 @@ from lexdb.corpus.decoding import with_line_feeds
 from lexdb.corpus.english import english_table
 from lexdb.corpus.spelling import spellings
 from lexdb.corpus.streams import BLOCK, Stream, gathered
-from lexdb.corpus.unwrapping import MAX_UNIT, MAX_WORD
+from lexdb.corpus.unwrapping import MAX_WORD
 from lexdb.errors import InputError
 
 _MARGIN = b"\n" * scrubbing.LOOKAHEAD
+_ACCENT = 0xCC  # the first byte of the usual combining accents
+_ACCENTED = re.compile(rb"[A-Za-z](?:\xcc.){1,3}")
 
 
 def cleaned(pieces: Iterable[bytes], wrapped: bool = True) -> Stream:
@@ -37,15 +40,21 @@ def cleaned(pieces: Iterable[bytes], wrapped: bool = True) -> Stream:
         stop = size if last else size - unwrapping.LOOKAHEAD
         taken, kept = unwrapping.unwrap(text, stop, wrapped, english_table(), spellings(), units)
         raw, held = raw[read:], b"\n" + text[taken:size].tobytes()
-        if len(held) > MAX_UNIT + MAX_WORD:
+        if taken < 0:
             raise InputError(f"has a word longer than the limit of {MAX_WORD:,} bytes, so it is not text")
         if kept:
             yield _composed(units[:kept].tobytes())
 
 
 def _composed(text: bytes) -> bytes:
-    """Accents joined to their letters. The common ones begin with this byte."""
-    return unicodedata.normalize("NFC", text.decode()).encode() if b"\xcc" in text else text
+    """With combining accents joined to their letters."""
+
+    def compose(letter: re.Match[bytes]) -> bytes:
+        return unicodedata.normalize("NFC", letter[0].decode()).encode()
+
+    if _ACCENT not in text:
+        return text
+    return b"\n".join(_ACCENTED.sub(compose, line) if _ACCENT in line else line for line in text.split(b"\n"))
 
 
 def utf8(text: str) -> bytes:

@@ -58,21 +58,31 @@ def decoded(head: bytes, stream: Stream, encoding: str | None) -> Stream:
     encoding = marked or checked_encoding(encoding)
     if head.find(0, 0, _BINARY_WINDOW) >= 0 and not encoding.startswith(("utf-16", "utf-32")):
         raise InputError("is a binary file, not text (for UTF-16 with no mark, give --encoding utf-16-le)")
-    decoder = codecs.getincrementaldecoder(encoding)()
     lines, held = 0, b""
     try:
-        for block in stream:
-            if encoding != "utf-8" or decoder.getstate()[0] or not block.isascii():
-                block = decoder.decode(block).replace("\ufeff", "").encode()
-            block = held + block
+        for block in _as_utf8(stream, encoding):
+            block = held + (block.replace(codecs.BOM_UTF8, b"") if codecs.BOM_UTF8[0] in block else block)
             held = block[-2:][len(block[-2:].rstrip(b"\r")) :]  # a line feed may follow in the next block
             block = with_line_feeds(block[: len(block) - len(held)])
             lines += block.count(b"\n")
             yield block
-        if rest := held + decoder.decode(b"", final=True).encode():
-            yield with_line_feeds(rest)
     except UnicodeError as error:
         raise _undecodable(error, encoding, lines) from None
+    if held:
+        yield with_line_feeds(held)
+
+
+def _as_utf8(stream: Stream, encoding: str) -> Stream:
+    """UTF-8 is decoded only to check it."""
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for block in stream:
+        if encoding != "utf-8" or decoder.getstate()[0]:
+            yield decoder.decode(block).encode()
+        else:
+            decoder.decode(block)
+            yield block[: len(block) - len(decoder.getstate()[0])]
+    if rest := decoder.decode(b"", final=True):
+        yield rest.encode()
 
 
 def with_line_feeds(text: bytes) -> bytes:

@@ -18,6 +18,7 @@ _LIGATURES = np.array(
     [list(letters.ljust(3).encode()) for letters in ("ff", "fi", "fl", "ffi", "ffl", "st", "st")]
 )
 _LONGEST_EMPHASIS = 3
+_PUNCTUATION = 0xE2  # the first of the three bytes of curly quotes and dashes
 
 #: By byte: is it copied as it is? Of the longer characters, only those with these first bytes may not be.
 _PLAIN = np.ones(256, np.bool_)
@@ -38,13 +39,13 @@ def _is_invisible(code: int) -> bool:
 
 
 @leaf
-def _emphasis(text: Bytes, at: int, before: int) -> int:
+def _emphasis(text: Bytes, at: int, out: Bytes, size: int) -> int:
     """The length of the run of _ or * at `at`, if it opens or closes emphasis, and otherwise 0."""
     mark, length = text[at], 1
     while text[at + length] == mark and length <= _LONGEST_EMPHASIS:
         length += 1
-    after = text[at + length]
-    inside = _IN_WORD[before] and _IN_WORD[after]
+    before, after = out[size - 1], text[at + length]
+    inside = _IN_WORD[before] and _IN_WORD[after] and not (before >= 0x80 and out[size - 3] == _PUNCTUATION)
     alone = before <= SPACE and after <= SPACE
     return 0 if inside or alone or before == mark or length > _LONGEST_EMPHASIS else length
 
@@ -68,7 +69,7 @@ def scrub(text: Bytes, stop: int, out: Bytes, size: int) -> tuple[int, int]:
         if at >= stop:
             break
         code, length = code_point(text, at) if text[at] >= 0x80 else (np.int64(text[at]), 1)
-        marks = _emphasis(text, at, out[size - 1]) if code in (_UNDERSCORE, _ASTERISK) else 0
+        marks = _emphasis(text, at, out, size) if code in (_UNDERSCORE, _ASTERISK) else 0
         if marks:
             length = marks
         elif code in (LINE_FEED, SOFT_BREAK, _NEXT_LINE, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR):

@@ -93,6 +93,15 @@ def _is_heading(text: Bytes, start: int, end: int) -> bool:
 
 
 @leaf
+def _runs_on(text: Bytes, at: int) -> bool:
+    """Does the line after the one at `at` begin with a small letter?"""
+    for i in range(at, at + _WIDEST):
+        if text[i] < SPACE:
+            return bool(_KINDS[text[i + 1]] == _LOWER)
+    return False
+
+
+@leaf
 def _is_wrapped(text: Bytes, above: int, start: int, end: int, english: Hashes) -> bool:
     """Does the line `text[start:end]` go on in the next? The unit's line above it began at `above`, or -1."""
     following, mark = end + 1, text[end - 1]
@@ -114,6 +123,8 @@ def _is_wrapped(text: Bytes, above: int, start: int, end: int, english: Hashes) 
         return True
     if mark == _COLON or _ends_sentence(text, start, end):
         return width <= _WIDE
+    if _runs_on(text, following):
+        return True
     opener = look_up(english, _hash(text, following, following + _letters(text, following, 1))) & OPENER
     return not _is_heading(text, start, end) and (not opener or last == end or width > _NARROW)
 
@@ -154,7 +165,7 @@ def unwrap(
     """Write the units that end before `stop` to `out`, and return how far they reach in `text` and in `out`.
 
     `text` begins with a line feed that is not copied. Unless it is `wrapped`, each line feed ends a unit.
-    A split word is made whole on its first line.
+    A split word is made whole on its first line. One that is too long gives -1 twice.
     """
     at = start = taken = 1
     size = kept = owed = 0  # `owed` counts the line breaks inside a word, which follow it
@@ -169,6 +180,8 @@ def unwrap(
         while at < stop and text[at] > SPACE:
             out[size] = text[at]
             at, size = at + 1, size + 1
+        if at - taken > MAX_UNIT + MAX_WORD:
+            return -1, -1
         if at >= stop:
             return taken, kept
         blank, mark = text[at], SPACE

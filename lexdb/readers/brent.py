@@ -206,7 +206,7 @@ class BrentReader:
 
 def _vocabulary(tokens: Tokens, counts: Indexes) -> tuple[list[str], Indexes]:
     """The forms that could be verbs, after the empty word; and each type's place among them."""
-    kept = counts[:, _NO_WORD] == 0
+    kept = counts[:, :_NO_WORD].any(axis=1)
     forms = tokens.vocabulary[kept.repeat(tokens.offsets[1:] - tokens.offsets[:-1])]
     return (b"\n" + forms.tobytes()).decode().split("\n")[:-1], kept.cumsum(dtype=np.int32)
 

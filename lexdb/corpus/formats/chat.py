@@ -17,7 +17,7 @@ _REWRITES = [
         _SCOPE + r"\[::? ([^\[\]]*)\]": r"\1",  # the word that was meant
         _SCOPE + r"\[/[/?-]*\]": " ",  # what was said again or abandoned
         r"(?<!\S)\+\S*([.?!])": r"\1",  # interruptions and other ends
-        r"(?<![^\s<])(?:[&+]|0(?!\d)|(?:xxx?|yyy?|www)\b)[^\s>]*|\[[^\[\]]*\]": " ",  # fillers, links and gaps
+        r"(?<![^\s<])(?:[&+]|0(?!\d)|(?:xxx?|yyy?|www)\b)[^\s>]*|\[[^\[\]]*\]": " ",  # fillers and gaps
         r"@[\w:$]+|[<>():^ˈˌ↑↓⌈⌉⌊⌋°∆∇≈≋⇗↗→↘⇘]": "",
         r"[„‡]": ",",
         r"\+": "-",

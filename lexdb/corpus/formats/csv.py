@@ -35,6 +35,8 @@ def _texts(source: Source) -> Iterator[str]:
 
 def _layout(lines: list[str], wanted: str | None) -> tuple[str, Row, int]:
     """The delimiter, the header and the text's column."""
+    if wanted and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
+        return delimiter(lines), Row(0, []), int(wanted) - 1
     for number, line in enumerate(lines[:TITLE_ROWS], 1):
         for mark in [mark for mark in DELIMITERS if mark in line] or [_NO_DELIMITER]:
             cells = [cell.strip().strip('"') for cell in line.split(mark)]
@@ -42,10 +44,7 @@ def _layout(lines: list[str], wanted: str | None) -> tuple[str, Row, int]:
                 header = next(split_rows([line], mark, number))
                 if field in (names := [cell.strip() for cell in header.cells]):
                     return mark, header, names.index(field)
-    mark = delimiter(lines)
-    if wanted and wanted.isdecimal() and len(wanted) < 10 and int(wanted) > 0:
-        return mark, Row(0, []), int(wanted) - 1
-    raise no_field("", next(filter(str.strip, lines), "").split(mark), wanted)
+    raise no_field("", next(filter(str.strip, lines), "").split(delimiter(lines)), wanted)
 
 
 def _is_quoted(lines: list[str], mark: str) -> bool:

@@ -18,11 +18,11 @@ def cleaned_passages(passages: Iterable[tuple[int, str]]) -> Stream:
     """Clean text from rising line numbers, each with the text that starts there, which has no line feed."""
 
     def pieces() -> Stream:
-        current = 1
+        current, same_line = 1, ""
         for line, text in passages:
-            gap = " " if line == CONTINUED else "\n" * (line - current) or "\v\v"
+            gap = " " if line == CONTINUED else "\n" * (line - current) or same_line
             yield (gap + text).encode(errors="ignore")
-            current = max(line, current)
+            current, same_line = max(line, current), "\v\v"
 
     return cleaned(pieces(), wrapped=False)
 

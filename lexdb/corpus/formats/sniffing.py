@@ -12,11 +12,11 @@ _HTML_TAGS = rb"!doctype\s+html|html|head|body|meta|title|div|h[1-6]|article|sec
 
 #: How each format begins. The first that matches is taken.
 _OPENINGS = {
-    "wikiextractor": rb"\s*+<doc id=[^\n]*title=[^\n]*>\n(?![^\t\n]*\t|<[sp][ >])",
+    "wikiextractor": rb"\s*+<doc id=[^\n]*>\n(?![^\t\n]*\t|<)",
     "tei": _PROLOGUE + rb"<(?:\w+:)?(?:TEI|teiCorpus|bncDoc)\b",
     "html": _PROLOGUE + rb"<(?i:" + _HTML_TAGS + rb")[\s>]",
     "conllu": _COMMENTS + rb"\d[-.\d]*+(?:\t[^\t\n]*+){9}(?:\n|\Z)",
-    "penn": _COMMENTS + rb"(?:\(\s*+(?:[A-Z][^\s()]*+)?\s*+){2,}+[^\s()]++\s*+(?:[^\s()]++\s*+)?[()]",
+    "penn": _COMMENTS + rb"(?:\(\s*+(?:[A-Z][^\s()]*+\s*+)?)+\([^\s()]++\s++[^\s()]++\s*+\)",
     "chat": rb"\s*+@(?:UTF8|Begin|Font:|PID:)",
     "subtitles": rb"\s*+(?:WEBVTT|\[Script Info\]|(?:\d++\s*+)?\d++:\d\d:\d\d[,.]\d++ *+-->)",
     "jsonl": rb'\s*+\{ *+"[^\n]*+(?:(?<=\})\s*+(?:\{|\Z)|\Z)',

@@ -35,7 +35,8 @@ def _passages(source: Source) -> Iterator[tuple[int, str]]:
                 goes_on = True
             else:
                 goes_on = bool(held) and said == previous and not _SENTENCE_END.search(held[-8:])
-            yield number, held
+            if held:
+                yield number, held
             number, held = CONTINUED if goes_on else line, said
     yield number, held
 

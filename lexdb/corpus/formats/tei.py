@@ -8,11 +8,11 @@ from lexdb.corpus.formats.source import Source
 from lexdb.corpus.streams import Stream
 
 _TAGS = {
-    BLOCK: """ab argument back body byline castItem cell closer dateline div div1 div2 div3 docAuthor docImprint
-        epigraph front head item label lg list opener p row s salute signed sp stage text titlePart trailer
-        u""",
-    SKIPPED: """binaryObject del desc facsimile figDesc figure formula fs fw index interpGrp note rdg sourceDoc
-        speaker standOff teiHeader""",
+    BLOCK: """ab argument back body byline castItem cell closer dateline div div1 div2 div3 docAuthor
+        docImprint epigraph front head item label lg list opener p row s salute signed sp stage text
+        titlePart trailer u""",
+    SKIPPED: """binaryObject del desc facsimile figDesc figure formula fs fw index interpGrp note rdg
+        sourceDoc speaker standOff teiHeader""",
     WORD: "gap l pause space w",
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
