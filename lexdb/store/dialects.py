@@ -83,6 +83,10 @@ def make_engine(url: URL) -> Engine:
 def _configure_postgresql(raw: Any, _record: object) -> None:
     """The planner overrates the rows in JSON lists, and would compile each query over them."""
     raw.execute("SET jit = off")
+    # A worker's machine may vanish in mid-commit. By default the server would keep its locks for two hours.
+    raw.execute(
+        "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+    )
     raw.commit()
 
 
