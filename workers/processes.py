@@ -1,7 +1,9 @@
 """Starting a worker or a beat."""
 
+import warnings
 from typing import Any
 
+from celery.exceptions import CPendingDeprecationWarning
 from celery.worker.consumer import Consumer
 from lexdb.workers.tasks import app, sweep
 
@@ -10,6 +12,7 @@ class SolitaryConsumer(Consumer):  # type: ignore[misc]
     """Gossip, mingling and heartbeats are off: with them a worker can stay deaf after Redis restarts."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
+        warnings.simplefilter("ignore", CPendingDeprecationWarning)  # about a setting that the policy makes
         solitary = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
         super().__init__(*arguments, **options | solitary)
 

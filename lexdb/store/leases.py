@@ -14,9 +14,10 @@ from lexdb.store import backlog
 from lexdb.store.dialects import Lock, among, clock, fetch, lock
 from lexdb.store.tables import chunks
 
-MAX_ATTEMPTS = 3
+#: The most chunks in a batch at each attempt. The last is made alone, so none is parked for another's fault.
+BATCH_CHUNKS = (500, 20, 1)
+MAX_ATTEMPTS = len(BATCH_CHUNKS)
 BATCH_BYTES = 1 << 19
-BATCH_CHUNKS = 500
 _CHUNKS_AT_ONCE = 20_000
 _DIED = f"its worker died or hung while reading it, {MAX_ATTEMPTS} times"
 
@@ -39,7 +40,7 @@ def _free(now: float) -> Any:
 
 
 def to_send(connection: Connection, messages: int, lost_after: float) -> list[list[int]]:
-    """Mark up to so many batches as queued, and return them. A chunk that has failed before goes alone.
+    """Mark up to so many batches as queued, and return them. Chunks that have failed go first.
 
     A chunk is due if it was never sent, its lease ran out, or no worker took it in `lost_after` seconds.
     """
@@ -48,9 +49,13 @@ def to_send(connection: Connection, messages: int, lost_after: float) -> list[li
     due = _free(now), unsent, c.attempts < MAX_ATTEMPTS
     query = select(c.id, c.size, c.attempts).where(_waiting, *due).order_by(c.id).limit(_CHUNKS_AT_ONCE)
     rows = fetch(connection, query)
-    least = BATCH_BYTES // BATCH_CHUNKS + 1
-    fresh = grouped(((number, max(size, least)) for number, size, tried in rows if not tried), BATCH_BYTES)
-    batches = [*([number] for number, _, tried in rows if tried), *fresh][:messages]
+    batches: list[list[int]] = []
+    for attempt in reversed(range(MAX_ATTEMPTS)):
+        least = BATCH_BYTES // BATCH_CHUNKS[attempt] + 1
+        batches += grouped(
+            ((n, max(size, least)) for n, size, tried in rows if tried == attempt), BATCH_BYTES
+        )
+    del batches[messages:]
     if not batches:
         return []
     ours = set(_change(connection, [n for batch in batches for n in batch], *due, queued_at=now))
@@ -60,7 +65,7 @@ def to_send(connection: Connection, messages: int, lost_after: float) -> list[li
 def take(connection: Connection, chunk_ids: Sequence[int], seconds: float) -> list[int]:
     """Lease those of the chunks that nobody holds. The attempt is on record before the reading starts."""
     now = clock(connection)
-    allowed = c.attempts < (MAX_ATTEMPTS if len(chunk_ids) == 1 else 1)
+    allowed = c.attempts < sum(len(chunk_ids) <= most for most in BATCH_CHUNKS)
     lease = {"attempts": c.attempts + 1, "leased_until": now + seconds, "queued_at": None, "error": None}
     return _change(connection, chunk_ids, _free(now), allowed, **lease)
 

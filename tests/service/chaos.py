@@ -4,7 +4,6 @@ import random
 import time
 from collections import Counter
 
-from lexdb.service.outages import patiently
 from tests.servers import wait_until
 from tests.service.cluster import PATIENCE
 
@@ -67,7 +66,7 @@ class Chaos:
 
     def kill_worker_mid_commit(self):
         with self.cluster.blocking("increments") as stopped:
-            wait_until(lambda: stopped() or not self.is_at_work(), PATIENCE)
+            wait_until(lambda: stopped() or not self.cluster.status()["leased"], PATIENCE)
             self.kill_worker()
 
     def kill_producer(self):
@@ -92,12 +91,8 @@ class Chaos:
         self.producers.append(self.cluster.produce(*self.load, *self.options))
 
     def remove_a_file(self):
-        """Not one that a producer was given, which would rightly add it again."""
-        if earlier := [path for path in self.kept if path not in self.load]:
-            self.kept.remove(path := self.chance.choice(earlier))
-            patiently(lambda: self.cluster.lexicon.remove(path))
-        else:
-            self.cluster.lexicon.ingest(
-                path := next(self.loads)[0], queue=True, broker=self.cluster.redis.url()
-            )
-            self.cluster.lexicon.remove(path)
+        """A new one, since a producer that had been given it would rightly add it again."""
+        lexicon, path = self.cluster.lexicon, next(self.loads)[0]
+        lexicon.ingest(path, queue=True, broker=self.cluster.redis.url())
+        time.sleep(self.chance.uniform(0, 1))
+        lexicon.remove(path)

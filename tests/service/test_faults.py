@@ -14,7 +14,7 @@ from tests.service.chaos import Chaos
 from tests.service.cluster import PATIENCE, Cluster, querying
 from tests.service.texts import write_texts
 
-SMALL_CHUNKS = "--chunk-bytes", 100  # so that a little text makes several messages
+SMALL_CHUNKS = "--chunk-bytes", 1000
 
 
 @pytest.fixture(scope="module")
@@ -44,8 +44,9 @@ def files(tmp_path):
 
 
 def enqueue(cluster, files):
-    """Leave no producer behind, so that recovery is up to the service."""
-    cluster.lexicon.ingest(files, reader="brent", chunk_bytes=100, queue=True, broker=cluster.redis.url())
+    """A message for each file. No producer stays behind, so recovery is up to the service."""
+    for file in files:
+        cluster.lexicon.ingest(file, reader="brent", chunk_bytes=1000, queue=True, broker=cluster.redis.url())
 
 
 def assert_clean(cluster, files):
@@ -67,7 +68,8 @@ def test_a_worker_killed_mid_chunk(cluster, files):
 
 def test_a_worker_killed_mid_commit(cluster, files):
     with cluster.blocking("increments") as stopped:  # its chunks are marked done, and not yet counted
-        enqueue(cluster, files)
+        with cluster.order("hold"):
+            enqueue(cluster, files)
         wait_until(lambda: stopped() == 2, PATIENCE)
         cluster.workers[0].destroy()
     assert_clean(cluster, files)
@@ -75,7 +77,8 @@ def test_a_worker_killed_mid_commit(cluster, files):
 
 def test_a_worker_killed_mid_fold(cluster, files):
     with cluster.blocking("cue_counts") as stopped:  # the word forms are added, and the chunks not yet marked
-        enqueue(cluster, files)
+        with cluster.order("hold"):
+            enqueue(cluster, files)
         wait_until(stopped, PATIENCE)
         for worker in cluster.workers:
             worker.destroy()
@@ -125,7 +128,7 @@ def test_redis_loses_its_messages(cluster, files, fault):
 def test_postgresql_restarts_and_no_chunk_is_blamed(cluster, files):
     with cluster.order("hold"):
         producer = cluster.produce(*files, *SMALL_CHUNKS)
-        cluster.await_held(2)
+        cluster.await_held(1)
         wait_until(lambda: cluster.status()["files"] == len(files))
         cluster.postgres.stop()
     producer.says("Trying again")
@@ -177,7 +180,7 @@ def test_a_removal_during_ingestion(cluster, files):
 
 @pytest.mark.parametrize(("order", "error"), [("deadly", "worker died"), ("faulty", "cannot read this")])
 def test_a_bad_chunk_is_parked_while_the_rest_finish(cluster, tmp_path, order, error):
-    files, bad = write_texts(tmp_path / "texts", 4, 300), tmp_path / "bad.txt"
+    files, bad = write_texts(tmp_path / "texts", 4), tmp_path / "bad.txt"
     bad.write_text("We want to visit the basilisk.\n")
     with cluster.order(order, "basilisk"):
         producer = cluster.produce(files[0], bad, *files[1:])
@@ -196,8 +199,8 @@ def test_a_bad_chunk_is_parked_while_the_rest_finish(cluster, tmp_path, order, e
 
 def test_one_of_each_fault_in_a_seeded_order(cluster, tmp_path):
     loads = (write_texts(tmp_path / str(number), 3) for number in count())
-    chaos = Chaos(cluster, loads, seed=1, options=SMALL_CHUNKS)
-    with cluster.order("slow", "10"):
+    chaos = Chaos(cluster, loads, seed=1, options=("--chunk-bytes", 100))
+    with cluster.order("slow", "30"):
         chaos.run(len(chaos.faults))
     for beat in chaos.beats:
         beat.destroy()

@@ -27,7 +27,7 @@ ENDINGS = [
 ]
 
 
-def text(seed, sentences=3000):
+def text(seed, sentences=800):
     chance = random.Random(seed)
     lines = []
     for _ in range(sentences):
@@ -38,7 +38,7 @@ def text(seed, sentences=3000):
     return "".join(lines)
 
 
-def write_texts(folder, files, sentences=3000):
+def write_texts(folder, files, sentences=800):
     folder.mkdir(exist_ok=True)
     paths = [folder / f"{number}.txt" for number in range(files)]
     for path in paths:
