@@ -87,10 +87,17 @@ class Associating(Asking):
         labelled = [] if train is None else quadruples.read(train, encoding, labelled=True)
         with self.database.read() as connection:
             pool = questions.counted_pool(connection, corpora, "attachment")
-            heads = attachment.heads([*asked, *labelled])
-            sites = lists.read(connection, attachment_lists, pool)
-            fillers = lists.read(connection, filler_lists, pool, heads)
-        return attachment.attach(asked, labelled, sites, fillers)
+            corpus = self._kept(
+                connection,
+                pool,
+                "attachment",
+                lambda: attachment.Associations(
+                    lists.read(connection, attachment_lists, pool),
+                    self._lists(connection, pool),
+                    questions.with_objects(connection, pool),
+                ),
+            )
+        return attachment.attach(asked, labelled, corpus)
 
     def _space(self, connection: Connection, pool: list[str]) -> "Space":
         from lexdb.explore.similarity import Space
@@ -100,7 +107,7 @@ class Associating(Asking):
             connection,
             pool,
             "space",
-            lambda: Space(pooled_evidence(connection, pool), self._lists(connection, pool)),
+            lambda: Space(pooled_evidence(connection, pool, by_cue=False), self._lists(connection, pool)),
         )
 
     def _lists(self, connection: Connection, pool: list[str]) -> "Lists":

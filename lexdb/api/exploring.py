@@ -1,6 +1,7 @@
 """What is asked of a lexicon: examples, verb bias, search in reverse, and comparison."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from lexdb.api.asking import Asking, checked_limit, unseen_note
 from lexdb.api.base import Location, Names, flattened, word_list
@@ -56,12 +57,12 @@ class Exploring(Asking):
         words = None if verbs is None else word_list(verbs, encoding)
         with self.database.read() as connection:
             pool = questions.counted_pool(connection, corpora, "bias")
-            figures = self._kept(
-                connection,
-                pool,
-                ("bias", ways),
-                lambda: bias.biases(pooled_evidence(connection, pool), *ways),
-            )
+
+            def measure() -> dict[str, tuple[Any, ...]]:
+                evidence = pooled_evidence(connection, pool, by_cue=False)
+                return bias.biases(evidence, questions.datives(connection, pool), *ways)
+
+            figures = self._kept(connection, pool, ("bias", ways), measure)
             lemmas = (
                 dict(zip(figures, figures, strict=True))
                 if words is None
@@ -137,7 +138,7 @@ class Exploring(Asking):
             pools = [questions.counted_pool(connection, names) for names in (first, second)]
             if shared := set(pools[0]) & set(pools[1]):
                 raise UsageError(f"{min(shared)!r} is on both sides: compare two different corpora")
-            evidence = [pooled_evidence(connection, pool) for pool in pools]
+            evidence = [pooled_evidence(connection, pool, by_cue=False) for pool in pools]
         return _first(compare(evidence[0], evidence[1], fdr, min_count), limit)
 
 

@@ -57,7 +57,7 @@ class Sharing(Learning):
         return self._with_run(Table(("corpus", "reader", "words"), [row], notes))
 
     def reference(self) -> Table:
-        """Load the reference lexicon as the corpus `reference`. It answers until you have text of your own."""
+        """Load the reference lexicon as the corpus `reference`. It answers until you add your own text."""
         from lexdb.explore.snapshot_file import REFERENCE
 
         return self.load_snapshot(REFERENCE, corpus=REFERENCE_CORPUS, apart=True, replace=True)

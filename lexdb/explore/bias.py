@@ -1,6 +1,6 @@
 """Verb bias: the shares of a verb's uses that psycholinguists control for, with 95% intervals."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,13 @@ from lexdb.intervals import wilson
 _FIGURES = "bias", "low", "high", "count", "total"
 COLUMNS = "count", "entropy", *(f"{bias}_{figure}" for bias in BIASES for figure in _FIGURES)
 _TRANSITIVE = [number for number, frame in enumerate(f.FRAMES) if frame.startswith("np")]
+#: Most verbs have few datives, so each is given one more, with this chance of a double object.
+_USUAL_DATIVE = 0.15
 
 
-def biases(e: Evidence, passives: str, particles: str) -> dict[str, tuple[Any, ...]]:
+def biases(
+    e: Evidence, datives: Mapping[str, tuple[int, int]], passives: str, particles: str
+) -> dict[str, tuple[Any, ...]]:
     """Each verb's figures, in the order of COLUMNS. A share of no uses is None."""
 
     def tokens(rows: Flags) -> Floats:
@@ -28,8 +32,7 @@ def biases(e: Evidence, passives: str, particles: str) -> dict[str, tuple[Any, .
     counted = plain & ~passive if passives == "exclude" else plain
     as_active = counted & ~passive if passives == "intransitive" else counted
     total = tokens(counted)
-    double = tokens(as_active & (frame == f.NP_NP))
-    with_to = tokens(as_active & (frame == f.NP_PP) & (np.array(e.markers)[e.marker] == "to"))
+    double, with_to = np.array([datives.get(verb, (0, 0)) for verb in e.verbs]).reshape(-1, 2).T
     shares = {
         "transitive": (tokens(as_active & np.isin(frame, _TRANSITIVE)), total),
         "clause": (tokens(as_active & (frame == f.THAT)), total),
@@ -40,8 +43,9 @@ def biases(e: Evidence, passives: str, particles: str) -> dict[str, tuple[Any, .
     by_frame = np.array([tokens(counted & (frame == number)) for number in range(f.NO_FRAME)])
     entropy = special.entr(by_frame / np.maximum(total, 1)).sum(axis=0) / np.log(2) + 0.0
     columns = [total.astype(int).tolist(), _where_seen(entropy, total)]
-    for count, whole in shares.values():
-        columns += [_where_seen(figure, whole) for figure in _share(count, np.maximum(whole, 1))]
+    for name, (count, whole) in shares.items():
+        share = (count + _USUAL_DATIVE) / (whole + 1) if name == "dative" else count / np.maximum(whole, 1)
+        columns += [_where_seen(figure, whole) for figure in (share, *_interval(count, whole, share))]
         columns += [count.astype(int).tolist(), whole.astype(int).tolist()]
     return dict(zip(e.verbs, zip(*columns, strict=True), strict=True))
 
@@ -54,6 +58,6 @@ def _where_seen(figures: Floats, total: Floats) -> list[float | None]:
     return [figure if n else None for figure, n in zip(figures.tolist(), total.tolist(), strict=True)]
 
 
-def _share(count: Any, total: Any) -> Iterable[Floats]:
-    share, (low, high) = count / total, wilson(count, total)
-    return share, np.clip(low, 0, share), np.clip(high, share, 1)
+def _interval(count: Any, total: Any, share: Floats) -> tuple[Floats, Floats]:
+    low, high = wilson(count, np.maximum(total, 1))
+    return np.clip(low, 0, share), np.clip(high, share, 1)

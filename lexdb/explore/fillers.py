@@ -1,11 +1,9 @@
 """Selectional preference: the words that fill a verb's slots, and how choosy each slot is."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from lexdb.explore import SLOTS
 from lexdb.store.lists import Lists
@@ -16,26 +14,19 @@ _MAX_PREPOSITIONS = 5
 
 
 class Preferences:
-    """A relation is a slot, with its preposition if it has one."""
+    """Strength is the divergence of a slot's fillers from those of the same slot over all verbs."""
 
     def __init__(self, lists: Lists) -> None:
-        self._lists = lists
-        relations, self._relation = np.unique(
-            lists.kind * len(lists.words) + lists.marker, return_inverse=True
-        )
-        rows = np.arange(len(self._relation))
-        members = sparse.csr_array((np.ones_like(rows), (self._relation, rows)), (len(relations), len(rows)))
-        self._background = members @ lists.counts  # each relation's fillers, over all verbs
+        self._lists, self._usual = lists, lists.over_heads()
         self._sizes, self._frequency = lists.counts.sum(axis=1), lists.counts.sum(axis=0)
 
     def of(self, verb: str, slot: str | None, marker: str | None, limit: int | None) -> Table:
         """Unless obliques are asked for, only the commonest prepositions are given."""
         lists = self._lists
-        head = bisect_left(lists.words, verb)
-        is_known = lists.words[head : head + 1] == [verb]
+        (head,) = lists.numbers([verb])
         groups = [
             group
-            for group in range(*np.searchsorted(lists.head, [head, head + is_known]))
+            for group in range(*np.searchsorted(lists.head, [head, head + 1]))
             if slot in (None, SLOTS[lists.kind[group]]) and marker in (None, lists.words[lists.marker[group]])
         ]
         groups.sort(key=lambda group: (lists.kind[group], -self._sizes[group]))
@@ -48,7 +39,8 @@ class Preferences:
         lists, size = self._lists, self._sizes[group]
         cells = slice(*lists.counts.indptr[group : group + 2])
         words, counts = lists.counts.indices[cells], lists.counts.data[cells]
-        usual = self._background[[self._relation[group]]].toarray()[0]
+        same = (self._usual.kind == lists.kind[group]) & (self._usual.marker == lists.marker[group])
+        usual = self._usual.counts[np.flatnonzero(same)].toarray()[0]
         share = counts / size
         strength = max(0.0, float(np.sum(share * np.log2(share * usual.sum() / usual[words]))))
         log_dice = 14 + np.log2(2 * counts / (size + self._frequency[words]))

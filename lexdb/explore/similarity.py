@@ -10,8 +10,10 @@ from lexdb.store.lists import Lists
 from lexdb.table import Table
 
 COLUMNS = "verb", "similar", "similarity", "reasons"
-_SMOOTHING = 0.75  # raises rare features' probabilities, and so lowers their PMI
-_FRAME_WEIGHT = 0.3  # the part of a cosine that frames and markers make; fillers make the rest
+#: The part of a cosine that frames make, and each of the slots. Prepositions' objects tell the most.
+_FRAME_WEIGHT, _SLOT_WEIGHTS = 0.1, (0.15, 0.2, 0, 0.55)
+_FILLER_POWER = 0.75  # raises rare fillers' probabilities, and so lowers their PMI
+_FRAME_DOUBT = 5  # a frame seen so often has half its PMI: a rarer one may be a misreading
 _NEIGHBOUR_COUNT = 20  # a rarer verb is no one's neighbour, unless the corpus is small
 _NEIGHBOURS = 200
 _REASONS = 5
@@ -26,8 +28,12 @@ class Space:
         self.counts = np.bincount(evidence.verb, evidence.count)
         frames, self._frames = _frame_features(evidence)
         words, self._fillers = _filler_features(fillers, self.verbs)
-        blocks = _unit(_ppmi(frames)) * _FRAME_WEIGHT**0.5, _unit(_ppmi(words)) * (1 - _FRAME_WEIGHT) ** 0.5
+        blocks = [_unit(_ppmi(frames, 1, _FRAME_DOUBT)) * _FRAME_WEIGHT**0.5]
+        for slot, weight in enumerate(_SLOT_WEIGHTS):
+            first, last = np.searchsorted(self._fillers[0], [slot, slot + 1])
+            blocks.append(_unit(_ppmi(words[:, first:last], _FILLER_POWER, 0)) * weight**0.5)
         self._vectors = _unit(sparse.hstack(blocks, format="csr"))
+        self._vectors.eliminate_zeros()
 
     def nearest(self, verb: str, limit: int | None) -> Table:
         row = self.verbs[verb]
@@ -77,9 +83,10 @@ def _matrix(
     return matrix, np.array(np.unravel_index(features, shape))
 
 
-def _ppmi(counts: sparse.csr_array) -> sparse.csr_array:
-    cells, weights = counts.tocoo(), counts.sum(axis=0) ** _SMOOTHING
+def _ppmi(counts: sparse.csr_array, power: float, doubt: float) -> sparse.csr_array:
+    cells, weights = counts.tocoo(), counts.sum(axis=0) ** power
     pmi = np.log(cells.data * weights.sum() / (counts.sum(axis=1)[cells.row] * weights[cells.col]))
+    pmi *= cells.data / (cells.data + doubt)
     return sparse.csr_array((pmi[pmi > 0], (cells.row[pmi > 0], cells.col[pmi > 0])), counts.shape)
 
 

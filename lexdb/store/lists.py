@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,8 @@ from sqlalchemy import Connection, Table, select
 from lexdb.store import state
 from lexdb.store.dialects import among
 from lexdb.store.vocabulary import Vocabulary
+
+_KINDS = 10  # a kind is stored as a digit
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,39 @@ class Lists:
     kind: np.ndarray
     marker: np.ndarray
     counts: sparse.csr_array
+
+    def numbers(self, words: Iterable[str]) -> np.ndarray:
+        """Each word's place in `words`, or -1."""
+        return np.array([self._numbers.get(word, -1) for word in words], np.int64)
+
+    def look_up(
+        self, heads: Sequence[str], kind: int, markers: Sequence[str], words: Sequence[str] | None = None
+    ) -> np.ndarray:
+        """The count for each head, marker and word; with no `words`, the sum over them all."""
+        head, marker = self.numbers(heads), self.numbers(markers)
+        word = np.zeros_like(head) if words is None else self.numbers(words)
+        keys, wanted = self._key(self.head, self.kind, self.marker), self._key(head, kind, marker)
+        found = np.flatnonzero((np.min([head, marker, word], axis=0) >= 0) & np.isin(wanted, keys))
+        rows, counts = np.searchsorted(keys, wanted[found]), np.zeros(len(head))
+        if len(found):
+            counts[found] = self.counts.sum(axis=1)[rows] if words is None else self.counts[rows, word[found]]
+        return counts
+
+    def _key(self, head: np.ndarray, kind: np.ndarray | int, marker: np.ndarray) -> np.ndarray:
+        return np.asarray((head * _KINDS + kind) * len(self.words) + marker)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def over_heads(self) -> "Lists":
+        """The sums over all heads, under the head ""."""
+        keys, sum_of = np.unique(self.kind * len(self.words) + self.marker, return_inverse=True)
+        rows = np.arange(len(sum_of))
+        members = sparse.csr_array((np.ones_like(rows), (sum_of, rows)), (len(keys), len(rows)))
+        return Lists(
+            self.words, np.zeros_like(keys), *np.divmod(keys, len(self.words)), members @ self.counts
+        )
 
 
 def read(
@@ -53,7 +89,7 @@ def read(
 
     ordered, rank = np.unique(np.array(vocabulary.words(), object), return_inverse=True)
     (head, kind, marker, size), (word, count) = np.hstack(keys), np.hstack(members)
-    shape = len(ordered), 10, len(ordered)
+    shape = len(ordered), _KINDS, len(ordered)
     groups, row = np.unique(
         np.ravel_multi_index((rank[head], kind, rank[marker]), shape), return_inverse=True
     )

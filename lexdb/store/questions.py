@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, Subquery, func, select
+from sqlalchemy import Connection, Subquery, func, or_, select
 
 from lexdb.errors import UsageError
+from lexdb.frames import ACTIVE
+from lexdb.readers.cues import LOOSE, MOVED, RECIPIENT
 from lexdb.store import lookup, state
 from lexdb.store.dialects import among, fetch
 from lexdb.store.tables import cue_counts
@@ -47,3 +49,23 @@ def verbs_in(connection: Connection, pool: Sequence[str], words: Iterable[str]) 
         if verb := word if own.get(word, 0) >= _BASE_FORM else lookup.known_verb(connection, word, totals):
             verbs[word] = verb
     return verbs
+
+
+def with_objects(connection: Connection, pool: Sequence[str]) -> list[tuple[str, str, int]]:
+    """How often each verb has an object and each preposition after it, or "" for none."""
+    c = cue_counts.c
+    counts = select(c.verb, c.marker, func.sum(c.count).cast(c.count.type)).group_by(c.verb, c.marker)
+    return fetch(connection, counts.where(c.frame.in_(["np", "np_pp"]), c.part_id.in_(state.parts(pool))))
+
+
+def datives(connection: Connection, pool: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """How often each verb gives something to a person: as a first object, and with "to".
+
+    Only active uses with their complements in place count, since those alone are a choice between the two.
+    """
+    c = cue_counts.c
+    forms = c.frame == "np_np", (c.frame == "np_pp") & (c.marker == "to")
+    sums = (func.coalesce(func.sum(c.count).filter(form), 0).cast(c.count.type) for form in forms)
+    clear = c.voice == ACTIVE, c.cue.bitwise_and(RECIPIENT | MOVED | LOOSE) == RECIPIENT
+    query = select(c.verb, *sums).where(or_(*forms), *clear, c.part_id.in_(state.parts(pool)))
+    return {verb: (double, with_to) for verb, double, with_to in fetch(connection, query.group_by(c.verb))}
