@@ -8,11 +8,13 @@ PLAIN = 8  # the complements follow the verb at once and in their clearest form,
 LOOSE = 16  # what follows could change the frame, or a complement could be an adjunct: came to eat
 PARTICIPLE = 32  # the verb is a participle or gerund without an auxiliary
 PERSONAL = 64  # the verb's own surface subject is a personal pronoun other than "it", "who" or a name
-GOVERNED = (
-    128  # a preposition has a pronoun, gerund or gap for object; a clause has a pronoun subject or "be"
-)
+GOVERNED = 128  # a preposition's object is a pronoun, gerund or gap; a clause has a pronoun subject or "be"
 RECIPIENT = 256  # a person is the first object of np_np, or the object of "to" or "for" in np_pp
-CUES = ("pronoun", "doubtful", "moved", "plain", "loose", "participle", "personal", "governed", "recipient")
+CONTESTED = 512  # the parser's own guess at the frame is strongly against it
+CUES = (
+    "pronoun", "doubtful", "moved", "plain", "loose", "participle", "personal", "governed", "recipient",
+    "contested",
+)  # fmt: skip
 
 #: The kinds of count in `Reading.attachments`. They come from word order and tags, not from the parser's
 #: own attachments. A sure site is one where the preposition has no rival head before it.

@@ -1,5 +1,6 @@
 """A Penn tree as a dependency tree in the style of Universal Dependencies: content words are the heads."""
 
+import re
 from dataclasses import replace
 
 from lexdb.grammar.heads import head_position
@@ -9,6 +10,8 @@ from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees.labels import penn_tag
 from lexdb.readers.trees.phrases import CLAUSES, NOMINALS, Phrase, Word, clause_relation, modifier_relation
 
+_ESCAPES = ESCAPES | {"RSQUO": "'"}
+_ESCAPE = re.compile("|".join(_ESCAPES))
 _SKIPPED = (CODE, "EDITED")
 _MOVEMENTS = ("*T*", "*ICH*", "*RNR*")
 _UNSAID = {"WHNP": ("that", p.WDT), "WHADVP": ("when", p.WRB)}
@@ -31,6 +34,7 @@ class _Conversion:
         self.words: list[Word] = []
         self.indexed: dict[int, Phrase] = {}
         self.gaps: dict[int, tuple[Phrase, Word, int]] = {}  # by index: the trace, its head and its relation
+        self.placeholders: list[tuple[Word, int | None]] = []  # "it", and the index of what it stands for
         self.unsaid = unsaid
         self.tagged = any("-SBJ" in node.label for node in tree.nodes())
         stack: list[tuple[Tree, list[Tree], list[Phrase]]] = [(Tree(""), [tree], [])]
@@ -46,10 +50,14 @@ class _Conversion:
                 stack.append((child, child.children[::-1], []))
         for index, (_, head, relation) in self.gaps.items():
             self._move(self.indexed.get(index), head, relation)
+        for word, clause in self.placeholders:
+            if word.head and clause in self.indexed and word.relation in (p.NSUBJ, p.NSUBJ_PASS):
+                self._move(self.indexed[clause], word.head, word.relation)
+                word.relation = p.EXPL
 
     def _word(self, leaf: Tree, parent: Tree) -> Phrase:
-        text = ESCAPES.get(leaf.word, leaf.word)
-        form, tag = text.lower().replace("’", "'").replace("rsquo", "'"), penn_tag(leaf.category) or p.FW
+        text = _ESCAPE.sub(lambda found: _ESCAPES[found[0]], leaf.word)
+        form, tag = text.lower().replace("’", "'"), penn_tag(leaf.category) or p.FW
         if leaf.label == EMPTY:
             if not (self.unsaid and parent.category in _UNSAID and parent.index is not None):
                 return Phrase(EMPTY, frozenset(), None, None, leaf.word)
@@ -67,6 +75,8 @@ class _Conversion:
         first = next((child.first for child in children if child.first), None)
         if first is None:
             trace = next((child.trace for child in children[::-1] if child.trace.startswith("*")), "")
+            if index is not None and trace.endswith("*"):  # CRAFT puts a trace's index on its parent
+                trace += f"-{index}"
             return Phrase(category, functions, None, None, trace)
         children = self._coordinate(category, children)
         if category in CLAUSES or category == "VP":
@@ -158,7 +168,10 @@ class _Conversion:
         follows = False
         for child in children:
             follows = follows or child is core
-            self._attach(child, core.head, modifier_relation(child, category, follows))
+            if child.trace.startswith("*EXP*") and core.head:
+                self.placeholders.append((core.head, split_label(child.trace).index))
+            elif not child.trace.startswith("*RNR*"):
+                self._attach(child, core.head, modifier_relation(child, category, follows))
         holds = "POS" if full[-1].category == "POS" else core.category if category == "PRN" else ""
         return replace(core, holds=holds)
 

@@ -66,7 +66,7 @@ def _spell(words: list[Word], text: bytearray) -> list[tuple[int, int]]:
         if word.text and not (joined or word.tag in _NO_SPACE_BEFORE or word.form in _CLITICS):
             text += b" "
         start = len(text)
-        text += b'"' if word.text in _QUOTES else word.text.replace("RSQUO", "'").encode(errors="replace")
+        text += b'"' if word.text in _QUOTES else word.text.encode(errors="replace")
         spans.append((start, len(text)))
         joined = word.tag in _NO_SPACE_AFTER if word.text else joined
     return spans
