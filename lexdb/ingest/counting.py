@@ -5,17 +5,17 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from time import monotonic
 
-from lexdb.corpus.chunks import CHUNK_BYTES
 from lexdb.grouping import grouped
 from lexdb.ingest.threads import Progress, cores, gathered, no_progress
 from lexdb.readers.registry import load_reader, read_chunk
-from lexdb.store import backlog, folding, state
+from lexdb.store import backlog, state
 from lexdb.store.backlog import Job, Result
 from lexdb.store.database import Database
 from lexdb.store.dialects import Lock
 from lexdb.store.packing import decompress, pack
 
 FOLD_SECONDS = 300
+_TASK_BYTES = 1 << 19  # small chunks go to a thread together
 _LOAD = 16 << 20  # bytes of increments in one transaction
 
 
@@ -43,8 +43,10 @@ def read_job(reader: str, job: Job) -> Result | Failure:
 def fold(database: Database) -> bool:
     """Fold what has been read into the counts, and say whether they changed."""
     with database.read() as connection:
-        if not folding.is_due(connection):
+        if not backlog.fold_is_due(connection):
             return False
+    from lexdb.store import folding  # it loads Numba
+
     with database.write(Lock.COUNTS) as connection:
         return folding.fold(connection)
 
@@ -88,7 +90,7 @@ def _read_all(
     version, words = load_reader(reader).version, {chunk: words for chunk, _, words in waiting}
     done, total, folded_at = 0, sum(words.values()), monotonic()
     progress("counting", done, total)
-    tasks = grouped(((chunk, size) for chunk, size, _ in waiting), CHUNK_BYTES // 2)
+    tasks = grouped(((chunk, size) for chunk, size, _ in waiting), _TASK_BYTES)
     with closing(gathered(read, tasks, jobs, weigh, _LOAD)) as loads:
         for load in loads:
             results = [result for part in load for result in part]

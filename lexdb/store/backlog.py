@@ -1,10 +1,10 @@
-"""Chunks that wait to be read, and the one transaction that counts each of them."""
+"""Chunks that wait to be read or folded, and the one transaction that marks each as read."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, null, or_, select, update
 
 from lexdb.corpus.document import Kind
 from lexdb.store import state
@@ -13,6 +13,8 @@ from lexdb.store.tables import chunk_texts, chunks, increments, source_chunks, s
 
 #: The kind of a chunk that has counts and no text.
 SNAPSHOT = "snapshot"
+
+Move = tuple[int, int | None, int | None]  # a chunk, the part that it leaves and the part that it joins
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,25 @@ def stale_snapshots(connection: Connection, version: str) -> list[str]:
     read = exists().where(increments.c.chunk_id == chunks.c.id, increments.c.version == version)
     paths = select(sources.c.path).select_from(sources.join(source_chunks).join(chunks)).distinct()
     return sorted(connection.scalars(paths.where(chunks.c.kind == SNAPSHOT, ~read)))
+
+
+def moves(connection: Connection, version: str, afresh: bool) -> list[Move]:
+    """The chunks whose counts are not where they belong. A swap waits until all its new chunks are read."""
+    read = exists().where(increments.c.chunk_id == chunks.c.id, increments.c.version == version)
+    unread = chunks.c.part_id.is_not(None), chunks.c.status != "parked", chunks.c.swap.is_not(None), ~read
+    unfinished = select(chunks.c.swap).where(*unread).correlate(None)
+    old = null() if afresh else chunks.c.counted_in
+    query = select(chunks.c.id, old, chunks.c.part_id).where(chunks.c.part_id.is_distinct_from(old), read)
+    return fetch(
+        connection,
+        query.where(or_(chunks.c.swap.is_(None), chunks.c.swap.not_in(unfinished))).order_by(chunks.c.id),
+    )
+
+
+def fold_is_due(connection: Connection) -> bool:
+    """Whether a fold may have something to do."""
+    now = state.current(connection)
+    orphans = exists().where(chunks.c.part_id.is_(None), chunks.c.counted_in.is_(None))
+    if now.wanted_version != now.counted_version and not count_with_status(connection, "waiting"):
+        return True
+    return bool(connection.scalar(select(orphans)) or moves(connection, now.counted_version, afresh=False))

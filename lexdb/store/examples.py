@@ -19,7 +19,8 @@ from lexdb.store.tally import CUES, Batch, run_starts
 Key = tuple[str, str, str]
 
 IDEAL_BYTES = 60
-CONTEXT_BYTES = 300  # a sentence is cut this far from its verb
+#: How far from its verb a sentence is cut: when it is looked up, and when it is stored as the best.
+CONTEXT_BYTES, STORED_CONTEXT_BYTES = 300, 80
 _FAR = 1023
 _MAX_LOOSE = 100_000
 _CHUNKS_AT_ONCE = 50
@@ -40,17 +41,19 @@ def merit(uses: Sequence[NDArray[np.integer]] | NDArray[np.int32]) -> Longs:
     return np.asarray(uses[CLARITY].astype(np.int64) << 20 | (_FAR - misfit) << 10 | _FAR - delay)
 
 
-def quotations(text: bytes, first_line: int, places: NDArray[np.integer]) -> Iterator[Quotation]:
+def quotations(
+    text: bytes, first_line: int, places: NDArray[np.integer], context: int = CONTEXT_BYTES
+) -> Iterator[Quotation]:
     """Quote from a chunk. Each row of `places` is a sentence's start, a verb's start and end, and its end."""
     letters = np.frombuffer(text, np.uint8)
     breaks = np.flatnonzero((letters == UNIT_END[0]) | (letters == WRAP[0]))
     lines = first_line + np.searchsorted(breaks, places[:, 1])
     for line, (opening, start, end, closing) in zip(lines.tolist(), places.tolist(), strict=True):
         before, after = text[opening:start], text[end:closing]
-        if len(before) > CONTEXT_BYTES:
-            before = b"... " + before[-CONTEXT_BYTES:].partition(b" ")[2]
-        if len(after) > CONTEXT_BYTES:
-            after = after[:CONTEXT_BYTES].rpartition(b" ")[0] + b" ..."
+        if len(before) > context:
+            before = b"... " + before[-context:].partition(b" ")[2]
+        if len(after) > context:
+            after = after[:context].rpartition(b" ")[0] + b" ..."
         left, verb, right = before.decode(), text[start:end].decode(), after.decode()
         yield Quotation(line, len(left), len(left) + len(verb), (left + verb + right).replace("\r", " "))
 
@@ -97,7 +100,9 @@ class Contest:
         best: dict[int, tuple[str, int, int, int, int, int]] = {}
         for chunk, first_line, text in texts(connection, list(by_chunk), version):
             own = by_chunk[chunk]
-            for key, worth, q in zip(*own[:2].tolist(), quotations(text, first_line, own[3:].T), strict=True):
+            for key, worth, q in zip(
+                *own[:2].tolist(), quotations(text, first_line, own[3:].T, STORED_CONTEXT_BYTES), strict=True
+            ):
                 entry = q.sentence, q.line, q.verb_start, q.verb_end, worth, chunk
                 best[key] = min(entry, best.get(key, entry))
         words = self._vocabulary.words

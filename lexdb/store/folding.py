@@ -8,7 +8,7 @@ moved or subtracted exactly once, and a query sees all of a fold or none of it.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, Exists, delete, exists, func, null, or_, select, update
+from sqlalchemy import Connection, Exists, delete, exists, func, select, update
 
 from lexdb.grouping import grouped
 from lexdb.store import backlog, counts, examples, state
@@ -21,8 +21,6 @@ from lexdb.store.tally import MAX_WORDS, Batch, Tally
 _FETCH_BYTES = 2 << 20
 _BATCH_BYTES = 200_000
 
-Move = tuple[int, int | None, int | None]  # a chunk, the part that it leaves and the part that it joins
-
 
 def fold(connection: Connection) -> bool:
     """Bring the counts up to date, and say whether they changed. Hold Lock.COUNTS."""
@@ -33,7 +31,7 @@ def fold(connection: Connection) -> bool:
         version = now.wanted_version
         counts.clear(connection)
         connection.execute(delete(best_examples))
-    moves = _moves(connection, version, switching)
+    moves = backlog.moves(connection, version, switching)
 
     leaving, joining = defaultdict(list), defaultdict(list)
     for chunk, old, new in moves:
@@ -66,31 +64,9 @@ def fold(connection: Connection) -> bool:
     return bool(moves or switching)
 
 
-def is_due(connection: Connection) -> bool:
-    """Whether a fold may have something to do."""
-    now = state.current(connection)
-    orphans = exists().where(chunks.c.part_id.is_(None), chunks.c.counted_in.is_(None))
-    if now.wanted_version != now.counted_version and not backlog.count_with_status(connection, "waiting"):
-        return True
-    return bool(connection.scalar(select(orphans)) or _moves(connection, now.counted_version, afresh=False))
-
-
 def _still_counted() -> Exists:
     held = select(part_corpora.c.part_id).where(part_corpora.c.corpus_id == corpora.c.id).correlate(corpora)
     return exists().where(chunks.c.counted_in.in_(held))
-
-
-def _moves(connection: Connection, version: str, afresh: bool) -> list[Move]:
-    """The chunks whose counts are not where they belong. A swap waits until all its new chunks are read."""
-    read = exists().where(increments.c.chunk_id == chunks.c.id, increments.c.version == version)
-    unread = chunks.c.part_id.is_not(None), chunks.c.status != "parked", chunks.c.swap.is_not(None), ~read
-    unfinished = select(chunks.c.swap).where(*unread).correlate(None)
-    old = null() if afresh else chunks.c.counted_in
-    query = select(chunks.c.id, old, chunks.c.part_id).where(chunks.c.part_id.is_distinct_from(old), read)
-    return fetch(
-        connection,
-        query.where(or_(chunks.c.swap.is_(None), chunks.c.swap.not_in(unfinished))).order_by(chunks.c.id),
-    )
 
 
 def _switch(connection: Connection, version: str) -> None:

@@ -46,7 +46,8 @@ def test_a_wheel_built_from_a_git_url_runs_the_main_job(repository, tmp_path):
     there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     assert str(site) in call(sys.executable, "-c", "import lexdb.migrations as m; print(m.__file__)", **there)
     lexdb = sys.executable, site / "bin/lexdb"
-    call(*lexdb, "learn", EXAMPLES / "corpus", "--reader", "brent", **there)
+    (tmp_path / "more.txt").write_text("They kept telling us to go, and we tell them to go on going.")
+    call(*lexdb, "learn", EXAMPLES / "corpus", "more.txt", "--reader", "brent", **there)
     assert "np_inf" in call(*lexdb, "show", "tell", **there)
     call(*lexdb, "gold", "add", "small", EXAMPLES / "dictionary.tsv", **there)
     assert "baseline_f" in call(*lexdb, "evaluate", "--gold", "small", "--min-tokens", 1, **there)

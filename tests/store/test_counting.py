@@ -8,6 +8,7 @@ from lexdb.corpus.files import documents
 from lexdb.ingest import counting, storing
 from lexdb.readers.registry import READERS, load_reader
 from lexdb.store import backlog, counts, tally
+from lexdb.store.tables import chunk_texts
 from tests import brent_oracle
 from tests.commands import EXAMPLES
 from tests.contents import contents, learned_afresh, tuples
@@ -23,7 +24,7 @@ def oracle(paths):
 @pytest.mark.parametrize("reader", READERS)
 def test_chunk_size_order_and_jobs_change_nothing(new_url, reader):
     expected = learned_afresh(FILES, reader=reader)
-    assert expected["lexicon"]
+    assert expected["observations"]
     for chunk_bytes, jobs in ((1, 3), (700, 1)):
         with Lexicon(new_url()) as lexicon:
             for path in reversed(FILES):
@@ -80,7 +81,7 @@ def test_a_result_delivered_twice_counts_once(lexicon):
 def test_a_chunk_that_fails_is_parked_and_named(lexicon):
     storing.store(lexicon.database, [str(FILES[0])], storing.Request())
     with lexicon.database.write() as connection:
-        connection.exec_driver_sql("UPDATE chunk_texts SET data = 'damaged'")
+        connection.execute(chunk_texts.update().values(data=b"not Zstandard"))
     with pytest.raises(SkippedError, match=rf"{FILES[0].name}, from line 1: .*damaged"):
         lexicon.learn(FILES[1])
     assert contents(lexicon) == learned_afresh(FILES[1])
