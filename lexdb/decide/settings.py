@@ -18,6 +18,7 @@ DEFAULTS = {
     "manning": ("binomial", "precision"),
     "brent": ("binomial", "balance"),
 }
+LEAST_CONFIDENCE = {"precision": 0.68, "balance": 0.42, "recall": 0.2}
 ALPHAS = {"precision": 0.002, "balance": 0.02, "recall": 0.1}
 CUTOFFS = {"precision": 0.1, "balance": 0.03, "recall": 0.01}
 

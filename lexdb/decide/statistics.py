@@ -50,3 +50,8 @@ def most_confident(confidence: Floats, rate: float) -> Flags:
     doubt, tied = np.unique(1 - confidence, return_counts=True)
     passing = doubt[np.cumsum(doubt * tied) <= rate * np.cumsum(tied)]
     return np.asarray(1 - confidence <= passing.max(initial=-1.0))
+
+
+def gamma_poisson_tail(count: ArrayLike, mean: ArrayLike, shape: ArrayLike) -> Floats:
+    """P(X >= count) for a Poisson count whose `mean` is multiplied by a gamma factor of this `shape`."""
+    return np.asarray(special.betainc(count, shape, np.divide(mean, np.add(mean, shape))))
