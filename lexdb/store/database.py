@@ -62,7 +62,6 @@ class Database:
             for name in sorted(locks):
                 dialects.lock(connection, name)
             yield connection
-            connection.commit()
 
     def query(self, sql: str) -> Table:
         """Run a user's query, which cannot write."""
@@ -79,7 +78,7 @@ class Database:
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[Connection]:
         try:
-            with self.engine.connect() as connection:
+            with self.engine.begin() as connection:
                 dialects.begin(connection, write)
                 yield connection
         except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
