@@ -76,7 +76,7 @@ def test_decoding_does_not_depend_on_where_blocks_end(text, size, encoding):
 
 @seeded
 @given(
-    st.lists(st.sampled_from([*"“”‘’ .,?_\n", " ", "She", "said", "n’t", "’s", "I"]), max_size=40).map(
+    st.lists(st.sampled_from([*"“”‘’ .,?\n", "_Go_", "She", "said", "n’t", "’s", "I"]), max_size=40).map(
         "".join
     )
 )

@@ -9,7 +9,7 @@ from lexdb.corpus.formats.source import Source
 from lexdb.corpus.streams import Stream
 
 # Beside its own tags, WikiExtractor lets some of the wiki's through, plain or escaped.
-_TAG = re.compile(rb"<(?:doc [^\n]*|/?[A-Za-z]++(?: [^<>\n]*+)?/?)>")
+_TAG = re.compile(rb"<(?:doc [^\n<]*|/?[A-Za-z]++(?: [^<>\n]*+)?/?)>")
 _ESCAPE = re.compile(rb"&(?:amp;)?(#?\w{2,8};)")
 
 
