@@ -75,8 +75,8 @@ def is_passive(s: Sentence, v: int) -> bool:
         is_absolute = word.relation == p.ADVCL or word.relations & 1 << p.NSUBJ_PASS
         return bool(word.tag == p.VBN and is_absolute and not word.relations & OBJECTS)
     if word.relation == p.CONJ and has_tag(s, word.head, VERBS):
-        is_participle = word.tag == p.VBN or (word.head >= v - 3 and not word.relations & (OBJECTS | CLAUSES))
-        return bool(s[word.head].passive and is_participle)
+        is_participle = word.tag == p.VBN or (word.head >= v - 3 and not word.relations & CLAUSES)
+        return bool(s[word.head].passive and is_participle and not word.relations & OBJECTS)
     return bool(word.tag == p.VBN or word.relation == p.ACL)
 
 
@@ -139,8 +139,8 @@ def is_speech(s: Sentence, v: int, c: int) -> bool:
     """Whether `c`, a clausal complement of `v`, is direct speech."""
     if c < v:
         return bool((s[s[c].right + 1].kind | s[s[c].right + 2].kind | s[s[c].left - 1].kind) & w.QUOTE_MARK)
-    if marked_by(s, c, w.THAT_WORD | w.WHETHER):
-        return False
+    if s[s[c].left].relation == p.MARK and s[s[c].left].head == c:
+        return bool(s[s[c].left - 1].kind & w.QUOTE_MARK and not s[s[c].left].kind & w.THAT_WORD)
     before = s[c].left - 1
     return bool(s[before].kind & w.QUOTE_MARK or s[before].tag in (p.COMMA, p.COLON) or s[c].tag == p.UH)
 

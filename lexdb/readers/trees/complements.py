@@ -84,7 +84,7 @@ def _find_objects(s: Sentence, v: int) -> None:
     verb, c = s[v], s[v].first_child
     while c:
         relation = s[c].relation
-        if relation == p.OBJ or (relation == p.IOBJ and not s[c].relations & 1 << p.CASE):
+        if relation == p.OBJ or (relation == p.IOBJ and not _preposition(s, v, c)):
             if not verb.object or (s[verb.object].margin < p.SURE and not _is_pair(s, v, verb.object, c)):
                 verb.object = c
             elif verb.object < v < c or (relation == p.IOBJ and s[verb.object].relation == p.OBJ):

@@ -5,7 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from lexdb.corpus.document import UNIT_END, WRAP
+from lexdb.errors import InputError
 from lexdb.kernels import kernel, leaf
+from lexdb.readers.parser.lemmas import lemma
 from lexdb.readers.trees.labels import conllu_tag, relation_number
 from lexdb.readers.trees.parsed import (
     END,
@@ -18,6 +21,7 @@ from lexdb.readers.trees.parsed import (
     START,
     SURE,
     TAG,
+    TAGS,
     TOKEN_COLUMNS,
     Parsed,
 )
@@ -25,7 +29,8 @@ from lexdb.readers.trees.parsed import (
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 
-_TAB, _NEWLINE, _RETURN, _SPACE, _HYPHEN, _ZERO, _NINE = b"\t\n\r -09"
+_TAB, _NEWLINE, _RETURN, _SPACE, _HYPHEN, _ZERO, _NINE, _COMMENT = b"\t\n\r -09#"
+_NO_FAULT = -1
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_FIELDS := 10)
 _NO_SPACE = np.frombuffer(b"SpaceAfter=No", np.uint8)
 
@@ -34,18 +39,20 @@ _STRINGS = np.array([(FORM, _FORM, _FORM), (LEMMA, _LEMMA, _LEMMA), (TAG, _UPOS,
                      (RELATION, _DEPREL, _DEPREL)])  # fmt: skip
 
 
-def load_conllu(chunk: bytes) -> Parsed:
-    """Read whole sentences of CoNLL-U, with either kind of line break. A missing lemma is word 0."""
+def load_conllu(chunk: bytes, line: int = 1) -> Parsed:
+    """Read the whole sentences of a chunk that starts on `line`. Missing lemmas are taken to be English."""
     source = np.frombuffer(chunk, np.uint8)
     most = chunk.count(b"\t") // (_FIELDS - 1) + 1
     fields = np.empty((most, _FIELDS + 1), np.int32)
     lines = np.empty(most, np.int32)
-    rows = _split_rows(source, fields, lines)
+    rows, fault = _split_rows(source, fields, lines)
+    _check(chunk, line, fault, "a row of CoNLL-U has an ID and nine more fields, with tabs between them")
     tokens, bounds = np.empty((rows, TOKEN_COLUMNS), np.int32), np.empty(rows + 1, np.int32)
     text, token_fields = np.empty(len(chunk) + 1, np.uint8), np.empty_like(fields)
     count, sentences, size = _spell(source, fields[:rows], lines, tokens, token_fields, bounds, text)
     tokens, bounds = tokens[:count], bounds[: sentences + 1]
-    _link(source, token_fields, tokens, bounds)
+    problem = "words need IDs from 1 up and a HEAD in their sentence; is this file parsed, and whole?"
+    _check(chunk, line, _link(source, token_fields, tokens, bounds), problem)
 
     numbers = {"": 0}
 
@@ -57,8 +64,19 @@ def load_conllu(chunk: bytes) -> Parsed:
         starts, ends = token_fields[:count, first].copy(), token_fields[:count, last + 1] - 1
         strings, kinds = _distinct(chunk, starts, ends)
         tokens[:, column] = np.fromiter(map(meanings.get(column, word), strings), np.int32)[kinds]
+    missing, forms = tokens[:, LEMMA] == 0, list(numbers)
+    pairs, kinds = np.unique(tokens[missing, FORM] * len(TAGS) + tokens[missing, TAG], return_inverse=True)
+    lemmas = [word(lemma(forms[pair // len(TAGS)], TAGS[pair % len(TAGS)])) for pair in pairs.tolist()]
+    tokens[missing, LEMMA] = np.array(lemmas, np.int32)[kinds]
     tokens[:, MARGIN] = SURE
     return Parsed(text[:size].tobytes(), list(numbers), tokens, bounds)
+
+
+def _check(chunk: bytes, line: int, fault: int, problem: str) -> None:
+    """`fault` is the offset of a bad row, or _NO_FAULT."""
+    if fault != _NO_FAULT:
+        line += chunk.count(UNIT_END, 0, fault) + chunk.count(WRAP, 0, fault)
+        raise InputError(f"line {line}: {problem}")
 
 
 def _distinct(chunk: bytes, starts: Ints, ends: Ints) -> tuple[list[str], Ints]:
@@ -71,13 +89,13 @@ def _distinct(chunk: bytes, starts: Ints, ends: Ints) -> tuple[list[str], Ints]:
 
 
 @kernel
-def _split_rows(source: Bytes, fields: Ints, lines: Ints) -> int:
-    """Find the lines that start with a digit and have ten fields, and return their number.
+def _split_rows(source: Bytes, fields: Ints, lines: Ints) -> tuple[int, int]:
+    """Find the rows. Return their number, and the offset of a line that is no row, comment or blank.
 
     A row of `fields` gets the offset of each field and of the next line. `lines` gets the line, from 0,
     at which the run of comments and rows around it began.
     """
-    rows = line = block = field = start = 0
+    rows = line = block = field = start = filled = 0
     for at in range(len(source) + 1):
         byte = source[at] if at < len(source) else _NEWLINE
         if byte == _TAB:
@@ -88,11 +106,15 @@ def _split_rows(source: Bytes, fields: Ints, lines: Ints) -> int:
             if field >= _FIELDS - 1 and _ZERO <= source[start] <= _NINE:
                 fields[rows, _ID], fields[rows, _FIELDS], lines[rows] = start, at + 1, block
                 rows += 1
+            elif filled and source[start] != _COMMENT:
+                return rows, start
             line += 1
-            if at == start or byte == _NEWLINE:
+            if not filled or byte == _NEWLINE:
                 block = line
-            start, field = at + 1, 0
-    return rows
+            start, field, filled = at + 1, 0, 0
+        else:
+            filled |= byte != _SPACE
+    return rows, _NO_FAULT
 
 
 @leaf
@@ -172,13 +194,21 @@ def _spell(
 
 
 @kernel
-def _link(source: Bytes, token_fields: Ints, tokens: Ints, bounds: Ints) -> None:
-    """Turn each HEAD field into a row. A head outside the sentence is no head."""
+def _link(source: Bytes, token_fields: Ints, tokens: Ints, bounds: Ints) -> int:
+    """Turn each HEAD field into a row. Return the offset of a word whose ID or HEAD is wrong, if any."""
     for sentence in range(len(bounds) - 1):
         first, stop = bounds[sentence], bounds[sentence + 1]
         for token in range(first, stop):
-            head = first - 1 + _number(source, token_fields[token, _HEAD])[0]
-            tokens[token, HEAD] = head if first <= head < stop and head != token else NO_HEAD
+            row = token_fields[token]
+            head, after = _number(source, row[_HEAD])
+            if (
+                after == row[_HEAD]
+                or head > stop - first
+                or _number(source, row[_ID])[0] != token - first + 1
+            ):
+                return int(row[_ID])
+            tokens[token, HEAD] = first + head - 1 if 0 < head != token - first + 1 else NO_HEAD
+    return _NO_FAULT
 
 
 @kernel

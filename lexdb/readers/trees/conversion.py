@@ -89,10 +89,8 @@ class _Conversion:
             core = self._plain(category, children)
         phrase = replace(core, category=category, functions=functions, first=first, is_word=False)
         if phrase.head and p.VB <= phrase.head.tag <= p.VBG:
-            is_filler = (
-                category == "PRN" and (first.form, phrase.form) in _FILLERS and not phrase.head.complement
-            )
-            if is_filler or ("UNF" in functions and not phrase.head.complement):
+            is_filler = category == "PRN" and (first.form, phrase.form) in _FILLERS
+            if (is_filler or "UNF" in functions) and not phrase.head.complement:
                 phrase.head.tag = p.UH
         if index is not None:
             self.indexed[index] = phrase
@@ -105,8 +103,9 @@ class _Conversion:
             phrase.head.head, phrase.head.relation = head, relation
             if relation in (p.OBJ, p.XCOMP, p.CCOMP) or (relation == p.OBL and phrase.head.tag == p.IN):
                 head.complement = phrase.head
-        elif phrase.trace.startswith(_MOVEMENTS) and (index := split_label(phrase.trace).index) is not None:
-            if self.gaps.get(index, (phrase,))[0] is phrase:
+        elif phrase.trace.startswith(_MOVEMENTS):
+            index = split_label(phrase.trace).index
+            if index is not None and self.gaps.get(index, (phrase,))[0] is phrase:
                 self.gaps[index] = phrase, head, relation
 
     def _move(self, phrase: Phrase | None, head: Word, relation: int) -> None:
@@ -233,9 +232,9 @@ class _Conversion:
         core = _predicate(category, full, verb, self.tagged)
         head, subject = core.head, _subject(category, children, core)
         assert head is not None
-        if verb and verb.head and verb is not core and verb.head.lemma in ("be", "get"):
-            if core.category == "VP" and head.tag in (p.VBN, p.VBD) and head.form not in ("gone", "come"):
-                head.tag, head.passive = p.VBN, True
+        under_be = core.category == "VP" and verb and verb.head and verb.head.lemma in ("be", "get")
+        if under_be and head.tag in (p.VBN, p.VBD) and head.form not in ("gone", "come"):
+            head.tag, head.passive = p.VBN, True
         inside = set_off = False
         for child in children:
             if child is core:

@@ -40,7 +40,8 @@ _RELATIONS = {relation: number for number, relation in enumerate(RELATIONS)}
 _RELATION_ALIASES = {
     "nsubj": "csubj",
     "nsubj:pass": "csubj:pass nsubjpass csubjpass",
-    "obj": "dobj",
+    "obj": "dobj pobj pcomp",
+    "obl": "prep",
     "iobj": "dative",
     "xcomp": "acomp attr oprd",
     "obl:agent": "agent nmod:agent",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lexdb.readers.trees import parsed as p
 
 CLAUSES = frozenset({"S", "SQ", "SINV", "SBARQ"})
-NOMINALS = frozenset({"NP", "NML", "NX", "NAC", "WHNP", "QP"})
+NOMINALS = frozenset({"NP", "NML", "NX", "WHNP", "QP"})
 ADVERBIAL = frozenset({"ADV", "TMP", "LOC", "DIR", "MNR", "PRP", "EXT", "BNF"})
 
 _PHRASE_STARTS = frozenset({"how", "why", "whether", "if", "where"})
@@ -18,7 +18,7 @@ _BY_CATEGORY = {
         p.PARTICLE: "RP PRT",
         p.COORDINATOR: "CC CONJP",
         p.CASE: "POS",
-        p.DEP: "UH INTJ LS LST CIT REF X",
+        p.DEP: "UH INTJ LS LST CIT REF X NAC",
         p.PARATAXIS: "PRN FRAG",
     }.items()
     for category in categories.split()
@@ -88,7 +88,8 @@ def modifier_relation(phrase: Phrase, parent: str, follows: bool) -> int:
             return p.ACL if nominal else p.ADVCL
         return p.NMOD if nominal else p.OBL
     if category == "SBAR" and nominal:
-        return p.RELCL if phrase.holds else p.ACL
+        is_contact = phrase.finite and phrase.first and phrase.first.relation != p.MARK  # the book I read
+        return p.RELCL if phrase.holds or is_contact else p.ACL
     if category in CLAUSES or category in ("VP", "RRC", "SBAR"):
         if not follows:
             return p.AMOD if nominal else p.ADVCL
@@ -118,15 +119,12 @@ def clause_relation(phrase: Phrase, verb: Word, inside: bool, set_off: bool, tag
         return p.ADVCL if phrase.holds in ("S", "SBAR", "ADJP") else p.OBL
     if "VOC" in functions:
         return p.DEP
-    if (
-        category in NOMINALS
-        or category.startswith(("NN", "PRP"))
-        or (category == "SBAR" and phrase.holds == "NP")
-    ):
+    is_free_relative = category == "SBAR" and phrase.holds == "NP"
+    if category in NOMINALS or category.startswith(("NN", "PRP", "UCP")) or is_free_relative:
         if functions & ADVERBIAL or not inside or (set_off and not tagged):
             return p.OBL_UNMARKED
         return p.XCOMP if "PRD" in functions or (not tagged and verb.lemma in _LINKING) else p.OBJ
-    if category in ("ADJP", "JJ", "UCP", "VP"):
+    if category in ("ADJP", "JJ", "VP"):
         return p.XCOMP if inside and not set_off and not functions & ADVERBIAL else p.ADVCL
     if category not in CLAUSES and category != "SBAR":
         return p.DEP

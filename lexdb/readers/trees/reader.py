@@ -11,5 +11,5 @@ from lexdb.readers.trees.rules import read_frames
 
 def read_trees(chunk: bytes, kind: Kind, line: int = 1) -> Reading:
     """Read a chunk of CoNLL-U or of Penn trees that starts on `line` of its file."""
-    parsed = load_conllu(chunk) if kind == "conllu" else load_penn(chunk, line)
+    parsed = (load_conllu if kind == "conllu" else load_penn)(chunk, line)
     return replace(read_frames(parsed), text=parsed.text)

@@ -1,4 +1,4 @@
-"""English word order overrules a parser. An arc that is SURE, as all of a treebank's are, is never touched."""
+"""English word order overrules a parser. An arc that is SURE, as a treebank's all are, stands."""
 
 from lexdb.kernels import leaf
 from lexdb.readers.trees import parsed as p
@@ -148,8 +148,8 @@ def adopt_complement(s: Sentence, v: int) -> None:
     if s[at].kind & w.THAT_WORD and s[at].tag == p.IN:
         verb.clause = s[at].head if s[at].head > at else top
     elif has_tag(s, at, _NOUN_PHRASE) and has_tag(s, top, NOUNS | 1 << p.PRP):
-        if not s[top].kind & (w.ADVERBIAL_NOUN | w.NOMINATIVE) and not 1 << s[top].relation & SUBJECTS:
-            verb.object = top
+        is_unfit = s[top].kind & (w.ADVERBIAL_NOUN | w.NOMINATIVE) or 1 << s[top].relation & SUBJECTS
+        verb.object = 0 if is_unfit else top
 
 
 @leaf
