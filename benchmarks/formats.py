@@ -1,4 +1,4 @@
-"""How fast files become clean text, tokens and Brent's cues, and ingestion of one huge line and of many files."""
+"""How fast files become clean text, tokens and cues, and the ingestion of one huge line or many files."""
 
 import argparse
 import csv
