@@ -1,5 +1,6 @@
 """The one object that programs use."""
 
+from lexdb.api.annotating import Annotating
 from lexdb.api.associating import Associating
 from lexdb.api.browsing import Browsing
 from lexdb.api.exploring import Exploring
@@ -11,5 +12,7 @@ from lexdb.api.scoring import Scoring
 from lexdb.api.sharing import Sharing
 
 
-class Lexicon(Browsing, Exploring, Associating, Reviewing, Sharing, Operating, Learning, Querying, Scoring):
+class Lexicon(
+    Browsing, Exploring, Annotating, Associating, Reviewing, Sharing, Operating, Learning, Querying, Scoring
+):
     """A lexicon database. Each command is a method of the same name, and rows come back as a `Table`."""
