@@ -3,7 +3,7 @@
 import os
 from enum import StrEnum
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -34,7 +34,6 @@ class Style(StrEnum):
 TreeFiles = Annotated[
     list[str], typer.Argument(help="Files or folders of Penn trees, or - for standard input.")
 ]
-Markov = Annotated[int | None, typer.Option(min=0, help="Binarise remembering only so many children.")]
 
 
 @commands.command()
@@ -45,13 +44,17 @@ def train(
     held_out: Annotated[
         list[str] | None, typer.Option(help="Trees to fit the lexicalised model's weights on, by EM.")
     ] = None,
-    markov: Markov = None,
+    markov: Annotated[
+        str | None,
+        typer.Option(metavar="N|all", help="Children that a rule remembers. [default: all; for parent, 2]"),
+    ] = None,
     encoding: Encoding = None,
 ) -> None:
     """Learn a grammar from a treebank."""
     from lexdb.grammar import treebank
 
-    treebank.train(trees, model.value, out, held_out=held_out, markov=markov, encoding=encoding)
+    order: Any = int(markov) if markov and markov.isdecimal() else markov
+    treebank.train(trees, model.value, out, held_out=held_out, markov=order, encoding=encoding)
 
 
 @commands.command()
@@ -123,7 +126,7 @@ def show(
     heads: Annotated[bool, typer.Option("--heads", help="Mark each phrase's head child.")] = False,
     parent: Annotated[bool, typer.Option("--parent", help="Add its parent's label to each phrase.")] = False,
     binary: Annotated[bool, typer.Option("--binarise", help="Give no node more than two children.")] = False,
-    markov: Markov = None,
+    markov: Annotated[int | None, typer.Option(min=0, help="Binarise, remembering so many children.")] = None,
     encoding: Encoding = None,
 ) -> None:
     """Print trees as text art, as brackets on one line, or as SVG."""

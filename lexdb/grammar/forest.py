@@ -52,10 +52,10 @@ def read_forest(
     """The forest is empty if the sentence has no parse. It has edges but no nodes if they pass `most`."""
     nodes, edges = np.empty((64 * length, 6), np.int32), np.empty((64 * length, 2), np.int32)
     found = _Found(np.empty((64, 2), np.int32), np.empty((64, 2)))
-    floor = score_of(chart, cell_of(0, length), rules.top) - margin
+    floor = score_of(chart, 0, length, rules.top) - margin
     # Each entry is a node's key, minus its outside score, and the place in `edges` that points at it.
     waiting = [(_key(0, length, layout.rank[rules.top], 0), 0.0, np.int64(NONE))]
-    node_count, edge_count, last_key = 0, 0, -1
+    node_count, edge_count, last_key = np.int64(0), np.int64(0), -1
     while waiting and floor > IMPOSSIBLE:
         key, cost, place = heapq.heappop(waiting)
         node_count += key != last_key
@@ -67,7 +67,10 @@ def read_forest(
         start, end, rank, above = _unkey(key)
         symbol = layout.ranked[rank]
         found, count = _edges(rules, chart, votes, symbol, start, end, floor + cost, found)
-        nodes, edges = with_room(nodes, node_count), with_room(edges, edge_count + count)
+        nodes, edges = (
+            with_room(nodes, node_count, node_count - 1),
+            with_room(edges, edge_count + count, edge_count),
+        )
         for column, value in enumerate((np.int64(symbol), start, end, above, edge_count, edge_count + count)):
             nodes[node_count - 1, column] = value
         for way in range(count):
@@ -109,9 +112,9 @@ def _edges(
     rules: Tables, chart: Chart, votes: Votes, symbol: int, start: int, end: int, floor: float, found: _Found
 ) -> tuple[_Found, int]:
     """Every way to build a symbol that scores `floor` or more. A unary rule's split is `end`."""
-    index, count = rules.by_parent, 0
+    index, count = rules.by_parent, np.int64(0)
     most = (index.first[symbol + 1] - index.first[symbol]) * (end - start)
-    ways, insides = with_room(found.ways, most), with_room(found.insides, most)
+    ways, insides = with_room(found.ways, most, count), with_room(found.insides, most, count)
     for rule in range(index.first[symbol], index.first[symbol + 1]):
         needed = floor - _weight(rules, votes, rule, cell_of(start, end))
         unary = index.right[rule] == NONE
@@ -127,10 +130,10 @@ def _edges(
 @leaf
 def _insides(chart: Chart, left: int, right: int, start: int, split: int, end: int) -> tuple[float, float]:
     """The children's scores. A part takes a search, so it is looked up only if its sibling is there."""
-    if left < chart.whole.shape[1] and chart.whole[cell_of(start, split), left] == IMPOSSIBLE:
+    if left < chart.whole.shape[1] and chart.whole[start, left, split] == IMPOSSIBLE:
         return IMPOSSIBLE, IMPOSSIBLE
-    score = 0.0 if right == NONE else score_of(chart, cell_of(split, end), right)
-    return (score_of(chart, cell_of(start, split), left) if score > IMPOSSIBLE else IMPOSSIBLE), score
+    score = 0.0 if right == NONE else score_of(chart, split, end, right)
+    return (score_of(chart, start, split, left) if score > IMPOSSIBLE else IMPOSSIBLE), score
 
 
 @leaf

@@ -11,7 +11,7 @@ import numpy as np
 from lexdb.grammar.cky import IMPOSSIBLE, Votes, cell_of, fill_chart
 from lexdb.grammar.forest import FIRST, LAST, TIES, Layout, read_forest, read_tree
 from lexdb.grammar.parsing import Grammar, Parse
-from lexdb.grammar.rules import NONE, Floats, Rule, Rules, rules_of
+from lexdb.grammar.rules import NONE, Rule, Rules, rules_of
 from lexdb.grammar.transforms import annotate_parents, binarise, normalise
 from lexdb.grammar.trees import Tree
 from lexdb.grammar.words import Emissions
@@ -19,13 +19,12 @@ from lexdb.grammar.words import Emissions
 
 def transformed(tree: Tree, model: str) -> Tree:
     """A tree as the model sees it, before binarisation."""
-    return annotate_parents(normalise(tree)) if model == "parent" else normalise(tree)
+    return annotate_parents(normalise(tree), tags=True) if model == "parent" else normalise(tree)
 
 
 class Pcfg(Grammar):
     def __init__(self, model: str, markov: int | None, rules: Rules, emissions: Emissions) -> None:
         self.model, self.markov, self.rules, self.emissions = model, markov, rules, emissions
-        self._tag_numbers = {tag: number for number, tag in enumerate(rules.tags)}
         order = np.arange(len(rules.symbols), dtype=np.int32)
         self._zeros = np.zeros_like(order)
         self._layout = Layout(order, order, self._zeros)
@@ -57,7 +56,7 @@ class Pcfg(Grammar):
 
     def derive(self, words: list[str], tags: Sequence[str] | None) -> Parse | None:
         """The log probability is the best tree's. With `tags`, they are its terminals."""
-        scores = self.emissions.scores(words) if tags is None else self._given(tags)
+        scores = self.emissions.scores(words) if tags is None else self.rules.given(tags)
         votes = Votes(self._zeros, np.zeros((cell_of(0, len(words) + 1), 1), np.float32))
         tables = self.rules.tables
         chart = fill_chart(tables, scores, votes)
@@ -68,7 +67,7 @@ class Pcfg(Grammar):
         phrases = nodes[:, FIRST] < nodes[:, LAST]
         links[phrases] = edges[nodes[phrases, FIRST]]
         tree = read_tree(self.rules, nodes, links, 0, words)
-        return Parse(tree, float(chart.whole[cell_of(0, len(words)), tables.top]))
+        return Parse(tree, float(chart.whole[0, tables.top, len(words)]))
 
     def tree_log_probability(self, tree: Tree) -> float:
         """With tags as terminals; minus infinity if the tree needs a rule that was never seen."""
@@ -78,7 +77,3 @@ class Pcfg(Grammar):
     @cached_property
     def _log_probabilities(self) -> dict[Rule, float]:
         return self.rules.log_probabilities()
-
-    def _given(self, tags: Sequence[str]) -> Floats:
-        numbers = np.array([self._tag_numbers.get(tag, NONE) for tag in tags])
-        return np.where(numbers[:, None] == np.arange(len(self.rules.tags)), 0, IMPOSSIBLE)

@@ -1,6 +1,6 @@
 """A binarised PCFG, as counts and as the arrays that the chart kernels read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -61,6 +61,7 @@ class Rules:
         kinds = [_kind(symbol) for symbol in symbols]
         self.tags = [symbol.removeprefix(TAG) for symbol in symbols[: kinds.count(0)]]
         self.labels = [plain_label(symbol.removeprefix(TAG)) for symbol in symbols]
+        self._plain_tags = np.array(self.labels[: len(self.tags)])
         whole = len(symbols) - kinds.count(2)
         parent, left, right, count = counts.T
         if ((left >= whole) & (right >= whole)).any():
@@ -88,6 +89,10 @@ class Rules:
 
     def data(self) -> dict[str, Any]:
         return {"symbols": self.symbols, "rules": self.counts}
+
+    def given(self, tags: Sequence[str]) -> Floats:
+        """Scores as (word, tag) that allow only the given tags, with any annotation."""
+        return np.where(np.array(tags)[:, None] == self._plain_tags, 0, -np.inf)
 
     def log_probabilities(self) -> dict[Rule, float]:
         rules = (tuple(self.symbols[s] for s in row if s != NONE) for row in self.counts[:, :COUNT].tolist())

@@ -39,12 +39,12 @@ def normalise(tree: Tree) -> Tree:
     return tree
 
 
-def annotate_parents(tree: Tree) -> Tree:
-    """Add its parent's label to each phrase: an NP under an S becomes `NP↑S`."""
+def annotate_parents(tree: Tree, tags: bool = False) -> Tree:
+    """Add its parent's label to each phrase, and to `tags` if asked: an NP under an S becomes `NP↑S`."""
 
     def make(node: Tree, children: list[Tree]) -> list[Tree]:
         for child in children:
-            if child.children:
+            if tags or child.children:
                 child.label += NOTE + plain_label(node.label)
         return [Tree(node.label, children, node.word)]
 

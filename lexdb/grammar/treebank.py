@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from lexdb.errors import InputError, UsageError
 from lexdb.grammar import evalb
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lexdb.lexicon import Lexicon
 
 MODELS = ("pcfg", "parent", "lexicalised")
+_MARKOV = {"pcfg": None, "parent": 2}
 STYLES = ("art", "brackets", "svg")
 _log = logging.getLogger("lexdb")
 
@@ -30,16 +31,21 @@ def train(
     out: Location | None = None,
     *,
     held_out: Trees | None = None,
-    markov: int | None = None,
+    markov: int | Literal["all"] | None = None,
     encoding: str | None = None,
 ) -> Grammar:
-    """Learn a grammar, and save it if `out` is given."""
+    """Learn a grammar, and save it if `out` is given.
+
+    `markov` is how many children a PCFG's rule remembers: by default all for `pcfg`, and 2 for `parent`.
+    """
     from lexdb.grammar.models import save
 
     if model not in MODELS:
         raise UsageError(f"unknown model {model!r}: the models are {', '.join(MODELS)}")
-    if markov is not None and (model == "lexicalised" or markov < 0):
-        raise UsageError("--markov takes 0 or more, and is for the models pcfg and parent")
+    if markov is not None and (model == "lexicalised" or not (markov == "all" or str(markov).isdecimal())):
+        raise UsageError(
+            "--markov takes a number of children or `all`, and is for the models pcfg and parent"
+        )
     if held_out is not None and model != "lexicalised":
         raise UsageError("--held-out is for the lexicalised model: the others have no weights to fit")
     if out is not None and (Path(out).is_dir() or not os.access(Path(out).parent, os.W_OK)):
@@ -53,7 +59,10 @@ def train(
     else:
         from lexdb.grammar.pcfg import Pcfg
 
-        grammar = Pcfg.train(_usable(trees_in(trees, encoding), "training"), model, markov)
+        markov = _MARKOV[model] if markov is None else markov
+        grammar = Pcfg.train(
+            _usable(trees_in(trees, encoding), "training"), model, None if markov == "all" else markov
+        )
     if out is not None:
         save(grammar, out)
         _log.info("Wrote the %s model to %s: %s.", model, out, grammar.describe())

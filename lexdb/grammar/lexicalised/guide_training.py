@@ -74,7 +74,7 @@ def train_guide(trees: Sequence[Tree], epochs: int = EPOCHS) -> Guide:
             places, rate = (touched, _VECTOR_RATE) if name == "vectors" else (np.arange(len(layer)), _RATE)
             moment = moments[name].reshape(2, *layer.shape)
             _adam(layer, moment, places, slope.reshape(len(places), -1), np.float32(rate * pace))
-    return guide
+    return Guide.from_data(guide.data())  # rounded as in a model file
 
 
 def example_of(tree: Tree, tags: dict[str, int], categories: dict[str, int]) -> Example:
@@ -91,12 +91,16 @@ def example_of(tree: Tree, tags: dict[str, int], categories: dict[str, int]) -> 
 
 
 def gradients(
-    guide: Guide, rows: NDArray[np.int32], batch: Sequence[Example], random: np.random.Generator
+    guide: Guide,
+    rows: NDArray[np.int32],
+    batch: Sequence[Example],
+    random: np.random.Generator,
+    dropout: float = _DROPOUT,
 ) -> tuple[dict[str, Array], NDArray[np.intp]]:
     """The loss's slope for each array. That of `vectors` has only the rows that are returned beside it."""
     layers, slopes = guide.layers, {}
     draws = random.random((len(REACHES) + 1, *rows.shape[:2], WIDTH), np.float32)
-    kept, *masks = (draws > _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
+    kept, *masks = (draws >= dropout) * np.float32(1 / (1 - dropout))
     result = guide.forward(layers["vectors"][rows].sum(axis=2) * kept, masks)
 
     def back(name: str, inputs: Array, slope: Array) -> Array:

@@ -50,7 +50,6 @@ class Lexicalised(Grammar):
         self.steerer = Steerer(rules)
         tags, labels = len(rules.tags), rules.tables.whole
         self.sizes = np.array([labels + 1, tags, len(vocabulary), labels], np.int32)
-        self._tag_names = np.array(rules.labels[:tags])
         self._guide_tags = np.array([guide.tags.index(tag) for tag in rules.labels[:tags]])
 
     @classmethod
@@ -93,7 +92,7 @@ class Lexicalised(Grammar):
         rated, odds = self.guide.rate(words)
         rated = rated[:, self._guide_tags].astype(np.float64)
         if tags is not None:
-            rated = np.where(np.array(tags)[:, None] == self._tag_names, 0, IMPOSSIBLE)
+            rated = self.rules.given(tags)
         priors = self.emissions.scores(words)
         priors = np.maximum(priors, priors.max(axis=1, keepdims=True) - _UNSEEN_TAG)
         read = Words(
