@@ -1,7 +1,6 @@
 """From the network's last layer to tags and trees.
 
-Each token takes its best head, and cycles are broken where that costs least. Scores are compared as ranks:
-integers with the score in the high bits and the choice in the low byte, so that one maximum finds both.
+Each token takes its best head, and cycles are broken where that costs least.
 """
 
 from typing import NamedTuple
@@ -11,34 +10,29 @@ from numpy.typing import NDArray
 
 from lexdb.kernels import kernel, leaf
 from lexdb.readers.parser import outputs as o
-from lexdb.readers.parser.layers import ORIGIN, SCALE, Bytes, Floats, Ints, Layer, apply
-from lexdb.readers.parser.tiles import GROUP, LANES, TILE, multiply_tile
+from lexdb.readers.parser.layers import ORIGIN, SCALE, Bytes, Floats, Ints, Layer
+from lexdb.readers.parser.tiles import GROUP, LANES, TILE, apply, choose
 from lexdb.readers.trees import parsed as p
 
-#: A margin counts this many points for each unit of log odds.
-POINTS = 40
+#: Frames' scores are kept in bytes, at this many to a unit of log odds.
+FRAME_POINTS = 6
 
-_CHOICE, _CHOICE_BITS = 255, 8
-_LOWEST = np.int32(-(2**31))
-_KEY_SCALE = 24
-_POINTS, _KEY_GAIN, _ROLE_GAIN = np.array([POINTS, _KEY_SCALE, o.ROLE_GAIN * SCALE], np.float32)
-_PRODUCT_GAIN, _HALF, _TOP, _REACH = np.array([_KEY_SCALE**-2, 0.5, 255, 2**22], np.float32)
-_MIDDLE = np.float32(ORIGIN + 0.5)
+_SCALE, _ROLE_SCALE, _FRAME_SCALE = np.array([SCALE, o.ROLE_GAIN * SCALE, FRAME_POINTS], np.float32)
+_PRODUCT_GAIN, _HALF, _MIDDLE, _TOP = np.array([SCALE**-2, 0.5, ORIGIN + 0.5, 255], np.float32)
+_UNSEEN = -1
 
 
 class _Room(NamedTuple):
     """Working space for one sentence."""
 
     out: Floats  # by token: the network's outputs
-    sums: Ints
-    queries: Bytes
-    keys: NDArray[np.int8]  # as the weights of a layer, with an output for each token
-    key_sums: Ints
-    scores: Floats
-    ranks: Ints  # by token and head
+    rows: Bytes  # the input of a product
+    keys: NDArray[np.int8]  # the governors' keys, as the weights of a layer with an output for each token
+    key_scales: Floats
+    arcs: Floats  # by token and head
     heads: Ints
-    marks: Ints
-    roles: Bytes
+    visits: Ints
+    below: Bytes  # whether a token hangs from the cycle
     relations: Floats
 
 
@@ -48,185 +42,145 @@ def _byte(value: np.float32) -> np.int32:
 
 
 @leaf
-def _rank(score: np.float32, choice: int) -> np.int32:
-    return np.int32(np.int32(min(max(score * _POINTS, -_REACH), _REACH)) << _CHOICE_BITS | choice)
-
-
-@leaf
-def _choose(scores: Floats, count: int) -> tuple[int, int]:
-    """The best of the first `count` in a tile of scores, and its margin over the next."""
-    best = second = _LOWEST
-    for i in range(TILE):
-        rank = _rank(scores[i], i)
-        best = max(best, rank if i < count else _LOWEST)
-    for i in range(TILE):
-        rank = _rank(scores[i], i)
-        second = max(second, rank if (i < count) & (rank != best) else _LOWEST)
-    return best & _CHOICE, (best >> _CHOICE_BITS) - (second >> _CHOICE_BITS)  # type: ignore[return-value]
-
-
-@leaf
 def _tag(scores: Floats, token: Ints) -> None:
     """A doubt about the tag counts only for a verb."""
-    tag, margin = _choose(scores, o.TAG_COUNT)
+    tag, margin = choose(scores, o.TAG_COUNT)
     token[p.TAG], token[p.MARGIN] = tag, min(margin, p.SURE) if p.VB <= tag <= p.VBG else p.SURE
 
 
 @leaf
-def _score_arcs(room: _Room, length: int) -> None:
-    out, keys = room.out, room.keys.view(np.int32)
+def _score_arcs(
+    out: Floats, rows: Bytes, keys: NDArray[np.int8], scales: Floats, arcs: Floats, length: int
+) -> None:
+    key, groups, key_groups = rows[0], rows.view(np.int32), keys.view(np.int32)
     for j in range(length):
-        key, total = room.queries[0], np.int32(0)
+        total = np.int32(0)
         for k in range(o.KEY):
-            byte = np.int32(_byte(out[j, o.GOVERNOR + k] * _KEY_GAIN + _MIDDLE) - ORIGIN)
+            byte = np.int32(_byte(out[j, o.GOVERNOR + k] * _SCALE + _MIDDLE) - ORIGIN)
             key[k], total = byte, np.int32(total + byte)
-        room.key_sums[j] = ORIGIN * total
-        groups = key.view(np.int32)
+        scales[1, j] = np.float32(-ORIGIN * total) * _PRODUCT_GAIN
         for group in range(o.KEY // GROUP):
-            keys[j // TILE, group, j % TILE, 0] = groups[group]
-    for first in range(0, length, LANES):
-        for lane in range(LANES):
-            for k in range(o.KEY):
-                room.queries[lane, k] = _byte(out[first + lane, o.DEPENDENT + k] * _KEY_GAIN + _MIDDLE)
-        for start in range(0, length, TILE):
-            multiply_tile(room.queries, room.keys[start // TILE], room.sums)
-            for i in range(first, min(first + LANES, length)):
-                _rank_heads(room, i, start, min(length - start, TILE))
+            key_groups[j // TILE, group, j % TILE, 0] = groups[0, group]
+    for i in range(length):
+        for k in range(o.KEY):
+            rows[i % LANES, k] = _byte(out[i, o.DEPENDENT + k] * _SCALE + _MIDDLE)
+        if i % LANES == LANES - 1 or i == length - 1:
+            apply(rows, keys[: (length + TILE - 1) // TILE], scales, arcs[i - i % LANES :])
+    for i in range(length):
+        distances = o.DISTANCES[o.LONGEST - i :]
+        for j in range(length):
+            arcs[i, j] += out[i, o.DEPENDENT + distances[j]] + out[j, o.GOVERNOR + distances[j]]
 
 
 @leaf
-def _rank_heads(room: _Room, i: int, start: int, count: int) -> None:
-    """Add the distances' scores to a tile of token i's products."""
-    below, above = room.out[i, o.DEPENDENT :], room.out[start:]
-    products, key_sums, ranks = room.sums[i % LANES], room.key_sums[start:], room.ranks[i, start:]
-    distances = o.DISTANCES[o.LONGEST + start - i :]
-    for j in range(count):
-        room.scores[j] = below[distances[j]] + above[j, o.GOVERNOR + distances[j]]
-    for j in range(TILE):
-        score = np.float32(np.int32(products[j] - key_sums[j])) * _PRODUCT_GAIN + room.scores[j]
-        rank = _rank(score, start + j)
-        ranks[j] = rank if j < count else _LOWEST
-
-
-@leaf
-def _best_but(ranks: Ints, length: int, other: np.int32) -> np.int32:
-    best = _LOWEST
-    for start in range(0, length, TILE):
-        tile = ranks[start:]
-        for j in range(TILE):
-            best = max(best, tile[j] if tile[j] != other else _LOWEST)
-    return best
-
-
-@leaf
-def _break_cycle(room: _Room, length: int, member: int) -> None:
+def _break_cycle(arcs: Floats, heads: Ints, below: Bytes, length: int, member: int) -> None:
     """Give one of the cycle's tokens a head that does not lead back to it, or make it a root."""
-    heads, marks, ranks = room.heads, room.marks[o.LONGEST :], room.ranks
     for j in range(length):
-        marks[j] = j == member
+        below[j] = j == member
     grown = True
     while grown:
         grown = False
         for j in range(length):
-            if marks[heads[j]] > marks[j]:
-                marks[j], grown = 1, True
-    least, chosen, target, i = np.int64(2**40), member, member, member
+            if below[heads[j]] > below[j]:
+                below[j], grown = 1, True
+    least, chosen, target, i = np.float32(np.inf), member, member, member
     while True:
         for j in range(length):
-            loss = np.int64(ranks[i, heads[i]]) - ranks[i, j]
-            if (j == i or not marks[j]) and loss < least:
+            loss = arcs[i, heads[i]] - arcs[i, j]
+            if (j == i or not below[j]) and loss < least:
                 least, chosen, target = loss, i, j
-        i = np.int64(heads[i])  # type: ignore[assignment]
+        i = heads[i]
         if i == member:
             break
     heads[chosen] = target
 
 
 @leaf
-def _find_heads(room: _Room, length: int) -> None:
-    heads, visits = room.heads, room.marks
+def _find_heads(arcs: Floats, heads: Ints, visits: Ints, below: Bytes, tokens: Ints) -> None:
+    length = len(tokens)
     for i in range(length):
-        heads[i], visits[i] = _best_but(room.ranks[i], length, _LOWEST) & _CHOICE, -1
+        heads[i], margin = choose(arcs[i], length)
+        visits[i], tokens[i, p.MARGIN] = _UNSEEN, min(tokens[i, p.MARGIN], margin)
     for start in range(length):
         i = start
-        while visits[i] < 0:
-            visits[i], i = start, np.int64(heads[i])  # type: ignore[assignment]
+        while visits[i] == _UNSEEN:
+            visits[i], i = start, heads[i]
         if visits[i] == start and heads[i] != i:
-            _break_cycle(room, length, i)
+            _break_cycle(arcs, heads, below, length, i)
 
 
 @leaf
-def _label(room: _Room, layer: Layer, tokens: Ints, first: int, row: int) -> None:
-    """Write the head, relation and margin of LANES tokens of the sentence that begins at `row`."""
-    last = min(first + LANES, len(tokens))
-    for i in range(first, last):
-        below, above = room.out[i, o.DEPENDENT_ROLE :], room.out[room.heads[i], o.GOVERNOR_ROLE :]
+def _label(out: Floats, heads: Ints, layer: Layer, rows: Bytes, relations: Floats, tokens: Ints) -> None:
+    for i in range(len(tokens)):
+        below, above = out[i, o.DEPENDENT_ROLE :], out[heads[i], o.GOVERNOR_ROLE :]
         for k in range(TILE):
-            room.roles[i - first, k] = _byte((below[k] + above[k]) * _ROLE_GAIN + _HALF)
-    apply(room.roles, layer.weights, layer.scales, room.sums, room.relations)
-    for i in range(first, last):
-        head, token = room.heads[i], tokens[i]
-        relation, margin = _choose(room.relations[i - first], o.RELATION_COUNT)
-        rank = room.ranks[i, head]
-        lead = (rank >> _CHOICE_BITS) - (_best_but(room.ranks[i], len(tokens), rank) >> _CHOICE_BITS)
-        token[p.HEAD] = p.NO_HEAD if head == i else row + head
-        token[p.RELATION], token[p.MARGIN] = relation, max(min(token[p.MARGIN], margin, lead), 0)
+            rows[i % LANES, k] = _byte((below[k] + above[k]) * _ROLE_SCALE + _HALF)
+        if i % LANES == LANES - 1 or i == len(tokens) - 1:
+            apply(rows, layer.weights, layer.scales, relations[i - i % LANES :])
+    for i in range(len(tokens)):
+        tokens[i, p.RELATION], margin = choose(relations[i], o.RELATION_COUNT)
+        tokens[i, p.MARGIN] = min(tokens[i, p.MARGIN], margin)
 
 
 @leaf
-def _parse_sentence(x: Bytes, outputs: Layer, relations: Layer, room: _Room, tokens: Ints, row: int) -> None:
-    length = len(tokens)
-    for first in range(0, length, LANES):
-        apply(x[first:], outputs.weights, outputs.scales, room.sums, room.out[first:])
-    for i in range(length):
-        _tag(room.out[i], tokens[i])
-    _score_arcs(room, length)
-    _find_heads(room, length)
-    for first in range(0, length, LANES):
-        _label(room, relations, tokens, first, row)
+def _parse_sentences(
+    x: Bytes, bounds: Ints, outputs: Layer, relations: Layer, room: _Room, tokens: Ints, frames: Bytes
+) -> None:
+    out, heads = room.out, room.heads
+    for sentence in range(len(bounds) - 1):
+        first = bounds[sentence]
+        words, inputs = tokens[first : bounds[sentence + 1]], x[first - bounds[0] :]
+        for i in range(0, len(words), LANES):
+            apply(inputs[i:], outputs.weights, outputs.scales, out[i:])
+        for i in range(len(words)):
+            _tag(out[i], words[i])
+            if p.VB <= words[i, p.TAG] <= p.VBG:
+                for frame in range(o.FRAME_COUNT):
+                    frames[first + i, frame] = _byte(out[i, o.TAG_COUNT + frame] * _FRAME_SCALE + _MIDDLE)
+        _score_arcs(out, room.rows, room.keys, room.key_scales, room.arcs, len(words))
+        _find_heads(room.arcs, heads, room.visits, room.below, words)
+        _label(out, heads, relations, room.rows, room.relations, words)
+        for i in range(len(words)):
+            words[i, p.HEAD] = p.NO_HEAD if heads[i] == i else first + heads[i]
 
 
 @kernel
 def _parse(
-    x: Bytes, bounds: Ints, outputs: Layer, relations: Layer, room: _Room, tokens: Ints, row: int
+    x: Bytes, bounds: Ints, outputs: Layer, relations: Layer, room: _Room, tokens: Ints, frames: Bytes
 ) -> None:
-    for sentence in range(len(bounds) - 1):
-        first, stop = bounds[sentence], bounds[sentence + 1]
-        _parse_sentence(x[first:], outputs, relations, room, tokens[first:stop], row + first)
+    _parse_sentences(x, bounds, outputs, relations, room, tokens, frames)
 
 
-def write_trees(x: Bytes, bounds: Ints, layers: dict[str, Layer], tokens: Ints, row: int) -> None:
-    """Fill in TAG, HEAD, RELATION and MARGIN for the `tokens`, of which the first has this `row`."""
+def write_trees(x: Bytes, bounds: Ints, layers: dict[str, Layer], tokens: Ints, frames: Bytes) -> None:
+    """Fill in TAG, HEAD, RELATION and MARGIN, and verbs' `frames`, for the sentences that `x` holds."""
     room = _Room(
         out=np.empty((o.LONGEST, o.OUTPUTS), np.float32),
-        sums=np.empty((LANES, TILE), np.int32),
-        queries=np.empty((LANES, o.KEY), np.uint8),
+        rows=np.empty((LANES, TILE), np.uint8),
         keys=np.zeros((o.LONGEST // TILE, o.KEY // GROUP, TILE, GROUP), np.int8),
-        key_sums=np.zeros(o.LONGEST, np.int32),
-        scores=np.zeros(TILE, np.float32),
-        ranks=np.empty((o.LONGEST, o.LONGEST), np.int32),
+        key_scales=np.full((2, o.LONGEST), _PRODUCT_GAIN),
+        arcs=np.empty((o.LONGEST, o.LONGEST), np.float32),
         heads=np.empty(o.LONGEST, np.int32),
-        marks=np.empty(2 * o.LONGEST, np.int32),
-        roles=np.empty((LANES, TILE), np.uint8),
-        relations=np.empty((LANES, TILE), np.float32),
+        visits=np.empty(o.LONGEST, np.int32),
+        below=np.empty(o.LONGEST, np.uint8),
+        relations=np.empty((o.LONGEST, TILE), np.float32),
     )
-    _parse(x, bounds, layers["outputs"], layers["relations"], room, tokens, row)
+    _parse(x, bounds, layers["outputs"], layers["relations"], room, tokens, frames)
 
 
 @leaf
-def _tag_rows(x: Bytes, layer: Layer, sums: Ints, scores: Floats, tokens: Ints) -> None:
-    for first in range(0, len(tokens), LANES):
-        apply(x[first:], layer.weights, layer.scales, sums, scores)
-        for i in range(first, min(first + LANES, len(tokens))):
-            _tag(scores[i - first], tokens[i])
-            tokens[i, p.HEAD], tokens[i, p.RELATION] = p.NO_HEAD, p.DEP
+def _tag_rows(x: Bytes, layer: Layer, scores: Floats, tokens: Ints) -> None:
+    for i in range(len(tokens)):
+        if i % LANES == 0:
+            apply(x[i:], layer.weights, layer.scales, scores)
+        _tag(scores[i % LANES], tokens[i])
+        tokens[i, p.HEAD], tokens[i, p.RELATION] = p.NO_HEAD, p.DEP
 
 
 @kernel
-def _tag_all(x: Bytes, layer: Layer, sums: Ints, scores: Floats, tokens: Ints) -> None:
-    _tag_rows(x, layer, sums, scores, tokens)
+def _tag_all(x: Bytes, layer: Layer, scores: Floats, tokens: Ints) -> None:
+    _tag_rows(x, layer, scores, tokens)
 
 
 def write_tags(x: Bytes, layer: Layer, tokens: Ints) -> None:
     """Fill in TAG and MARGIN from the first layer's output, and leave every token without a head."""
-    _tag_all(x, layer, np.empty((LANES, TILE), np.int32), np.empty((LANES, TILE), np.float32), tokens)
+    _tag_all(x, layer, np.empty((LANES, TILE), np.float32), tokens)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexdb.kernels import kernel, leaf
-from lexdb.readers.parser.tiles import GROUP, LANES, TILE, multiply_tile
+from lexdb.readers.parser.tiles import GROUP, LANES, TILE, apply
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
@@ -49,28 +49,16 @@ def pack(matrix: Floats, from_zero: bool = False) -> Layer:
     return Layer(np.ascontiguousarray(tiles), np.stack([gains, offsets]))
 
 
-@leaf
-def apply(rows: Bytes, weights: NDArray[np.int8], scales: Floats, sums: Ints, out: Floats) -> None:
-    """Apply a layer to the first LANES rows."""
-    for tile in range(len(weights)):
-        multiply_tile(rows, weights[tile], sums)
-        gains, offsets = scales[0, tile * TILE :], scales[1, tile * TILE :]
-        for lane in range(LANES):
-            target = out[lane, tile * TILE :]
-            for i in range(TILE):
-                target[i] = np.float32(sums[lane, i]) * gains[i] + offsets[i]
-
-
 @kernel
-def _dense(x: Bytes, weights: NDArray[np.int8], scales: Floats, sums: Ints, out: Floats) -> None:
+def _dense(x: Bytes, weights: NDArray[np.int8], scales: Floats, out: Floats) -> None:
     for first in range(0, len(x) - LANES, LANES):
-        apply(x[first:], weights, scales, sums, out[first:])
+        apply(x[first:], weights, scales, out[first:])
 
 
 def dense(x: Bytes, layer: Layer) -> Floats:
     """A layer's outputs for each token."""
     out = np.empty((len(x), layer.scales.shape[1]), np.float32)
-    _dense(x, *layer, np.empty((LANES, TILE), np.int32), out)
+    _dense(x, *layer, out)
     return out[:-LANES]
 
 
@@ -107,7 +95,7 @@ def _copy(source: NDArray[np.generic], target: NDArray[np.generic]) -> None:
 @leaf
 def _sweep(
     x: Bytes, bounds: Ints, side: int, weights: NDArray[np.int8], scales: Floats, out: Bytes, kept: Floats,
-    rows: Bytes, sums: Ints, records: Floats, lanes: Ints,
+    rows: Bytes, records: Floats, lanes: Ints,
 ) -> None:  # fmt: skip
     """Each of the LANES works through a sentence, and then takes the next that is waiting."""
     width, taken, busy = x.shape[1], 0, 1
@@ -124,7 +112,7 @@ def _sweep(
             if lanes[lane, _LEFT]:
                 _copy(x[lanes[lane, _TOKEN]], rows[lane])
                 busy += 1
-        apply(rows, weights, scales, sums, records)
+        apply(rows, weights, scales, records)
         for lane in range(LANES):
             if lanes[lane, _LEFT]:
                 token = lanes[lane, _TOKEN]
@@ -138,9 +126,9 @@ def _sweep(
 @kernel
 def _recur(
     x: Bytes, bounds: Ints, side: int, weights: NDArray[np.int8], scales: Floats, out: Bytes, kept: Floats,
-    rows: Bytes, sums: Ints, records: Floats, lanes: Ints,
+    rows: Bytes, records: Floats, lanes: Ints,
 ) -> None:  # fmt: skip
-    _sweep(x, bounds, side, weights, scales, out, kept, rows, sums, records, lanes)
+    _sweep(x, bounds, side, weights, scales, out, kept, rows, records, lanes)
 
 
 def recur(x: Bytes, bounds: Ints, sides: list[Layer], kept: Floats | None = None) -> Bytes:
@@ -150,8 +138,8 @@ def recur(x: Bytes, bounds: Ints, sides: list[Layer], kept: Floats | None = None
     """
     out = x.copy() if x.shape[1] == WIDTH else np.full((len(x), WIDTH), ORIGIN, np.uint8)
     kept = np.empty((len(sides), 0, RECORD), np.float32) if kept is None else kept
-    rows, sums = np.empty((LANES, x.shape[1] + UNITS), np.uint8), np.empty((LANES, TILE), np.int32)
+    rows = np.empty((LANES, x.shape[1] + UNITS), np.uint8)
     records, lanes = np.empty((LANES, RECORD), np.float32), np.zeros((LANES, 2), np.int32)
     for side, layer in enumerate(sides):
-        _recur(x, bounds, side, *layer, out, kept[side], rows, sums, records, lanes)
+        _recur(x, bounds, side, *layer, out, kept[side], rows, records, lanes)
     return out

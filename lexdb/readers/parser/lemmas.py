@@ -7,46 +7,49 @@ from lexdb.readers.parser.irregular import HOMONYMS, NOUNS, PAST, PREFIXES, PRES
 #: The tags under which a word can differ from its lemma.
 INFLECTED = ("VB", "VBP", "VBZ", "VBD", "VBN", "VBG", "NNS")
 
-_PAST = PAST | {
-    prefix + form: prefix + verb
-    for prefix in PREFIXES
-    for form, verb in PAST.items()
-    if len(form) > 2 and verb != "be"
-}
-_PREFIX = re.compile(f"(?:{'|'.join(PREFIXES)}|de|dis|en)(?=...)")
+_PREFIX = re.compile(f"(?:{'|'.join(PREFIXES)})")
 _VOWEL = re.compile("[aeiouy]")
-_C = "[^aeiou]"
-#: A doubled consonant that belongs to the ending: stopped, compelled; but not called or installed.
+_C = "(?:[^aeiou]|qu)"
+#: A doubled consonant that belongs to the ending: stopped, compelled; but not called or misspelled.
 _DOUBLED = re.compile(
-    rf"(?:([bdgkmnprtv])\1|[aeiouy]{_C}*(?<!sp)(?<!sm)(?<!sw)(?<!dw)(?<!sh)(?<!ts)(?<!rs)(?<!es)(?<!et)ell"
-    r"|(?:trav|mod|lab|canc|chann|marv|couns|shov|rev|lev|chis|sniv|shriv|swiv|dishev|exp|disp|imp|comp|fu|du|cru)ell"
-    r"|(?:[iu]|sign|tot|riv|marsh|ped|spir|corr|catc(?!a))all|(?:contr|patr|ext)oll)$"
+    rf"""(?:
+        ([bdgkmnprtv])\1 | [aeiouy]{_C}*(?<!sp)(?<!sm)(?<!sw)(?<!dw)(?<!sh)(?<!s)ell
+      | (?:[iu]|sign|tot|riv|marsh|ped|spir|corr)all | (?:contr|patr|ext)oll
+    )$""",
+    re.VERBOSE,
 )
 #: A stem that has lost an e.
 _LOST_E = re.compile(
     rf"""(?:
-        [cuv] | (?<!z)(?<!t)z | (?<!s)s | (?<![gn])g | [aeiou]{_C}*(?<=[a])ng | [aeiou]th | [^aeioulrw]l | [bcgtv]r
-      | ^(?:{_C}*|s?qu)[aeiouy][^aeiouwxy]  # one short syllable, whose consonant would have been doubled
-      | (?:{_C}|[iu])at | {_C}(?:ut|[aiou][bdkf]|ed|[aiu]m|om|[iu]n|[aiu]r|[aiou]l|[aiy]p|y[lmnt]) | uid | uad | uir | uil
+        [cv] | [^a]u | [^zt]z | [^s]s | [^gn]g | [ae]ng | [aeiouy]th | [^aeioulrwy]l | [bcgtv]r
+      | ^(?:[^aeiou]*|s?qu)[aeiouy][^aeiouwxy]  # one short syllable, whose consonant would have been doubled
+      | (?:{_C}|[iu]|cle)at | uid | uad
+      | {_C}(?:ut|ok|[aiou][bdkf]|ed|[aiu]m|[iu]n|[aiu]r|[iu]l|[aiy]p|y[lmnt])
     )$""",
     re.VERBOSE,
 )
 
 
+def _listed(verb: str, verbs: frozenset[str]) -> bool:
+    """Whether the verb is in the list, alone or after a prefix."""
+    prefix = _PREFIX.match(verb)
+    rest = verb[prefix.end() :] if prefix else ""
+    return verb in verbs or (len(rest) > 3 and rest in verbs and not _VOWEL.match(rest))
+
+
 def _stem(stem: str) -> str:
     """The verb whose -ed or -ing form has this stem."""
-    for verb in (stem + "e", stem, stem[:-1] if stem[-1] in (stem[-2:-1], "k") else stem):
-        if verb in STEMS:
+    single = stem[:-1] if stem[-1] == stem[-2:-1] or stem.endswith("ck") else stem
+    for verb in (stem, stem + "e", single):
+        if _listed(verb, STEMS):
             return verb
     if _DOUBLED.search(stem):
-        return stem[:-1]
-    if _LOST_E.search(stem):
-        return stem + "e"
-    return stem
+        return single
+    return stem + "e" if _LOST_E.search(stem) else stem
 
 
 def _without_s(form: str) -> str:
-    if len(form) < 3 or form.endswith(("ss", "us", "is")):
+    if len(form) < 3 or not form.endswith("s") or form.endswith(("ss", "us", "is")):
         return form
     if form.endswith("ies") and len(form) > 4:
         return form[:-3] + "y"
@@ -61,30 +64,37 @@ def _noun(form: str) -> str:
     return form[:-2] + "an" if form.endswith("men") else _without_s(form)
 
 
-def _verb(form: str, is_past: bool) -> str:
-    if form in PRESENT:
-        return PRESENT[form]
-    if form in _PAST and (is_past or form not in HOMONYMS):
-        return _PAST[form]
-    prefix = _PREFIX.match(form)
-    if form in STEMS or form in UNINFLECTED or (prefix and form[prefix.end() :] in UNINFLECTED):
-        return form
+def _irregular_past(form: str) -> str | None:
+    if form in PAST:
+        return PAST[form]
+    for prefix in PREFIXES if _PREFIX.match(form) else ():
+        if form.startswith(prefix) and PAST.get(form[len(prefix) :], "be") not in ("be", "have"):
+            return prefix + PAST[form[len(prefix) :]]
+    return None
+
+
+def _regular(form: str) -> str:
     if form.endswith("s"):
-        return next(
-            (verb for verb in (form[:-1], form.removesuffix("es")) if verb in STEMS), _without_s(form)
-        )
+        stems = (form[:-1], form.removesuffix("es"))
+        return next((verb for verb in stems if _listed(verb, STEMS)), _without_s(form))
     if form.endswith("eed"):
         return form[:-1]
     if form.endswith("ied") and form[:-1] not in STEMS and form[:-2] not in STEMS:
         return form[:-3] + "y"
     if form.endswith("ying") and form[:-4] + "ie" in STEMS:
         return form[:-4] + "ie"
-    if form.endswith(("eing", "in'")) and form[:-3] in STEMS:
-        return form[:-3]
     for ending in ("ed", "ing", "in'"):
         if form.endswith(ending) and _VOWEL.search(stem := form.removesuffix(ending)):
             return _stem(stem)
     return form
+
+
+def _verb(form: str, is_past: bool) -> str:
+    if form in PRESENT:
+        return PRESENT[form]
+    if form in STEMS or form in UNINFLECTED or (not is_past and _listed(form, HOMONYMS)):
+        return form
+    return _irregular_past(form) or (form if _listed(form, UNINFLECTED) else _regular(form))
 
 
 def lemma(form: str, tag: str) -> str:

@@ -25,7 +25,7 @@ from lexdb.readers.parser.training.vectors import COMPONENTS, find
 
 BATCH = 2500  # tokens
 RATE, ROW_RATE, DECAY, WARM_UP = 0.003, 0.006, 0.05, 0.02
-#: A word met n times loses its own row at the rate RARITY / (RARITY + n), and its vector too at a part of that.
+#: A word met n times loses its own row at the rate RARITY / (RARITY + n), and at times its vector too.
 RARITY, UNKNOWN = 3.0, 0.25
 #: The share of sentences put in capitals, in title case, or with spaces around every mark.
 RESTYLED = 0.015
@@ -34,6 +34,7 @@ SHORT, LARGE = 12, 300_000
 
 #: A row that no token has as its shape, which marks converted trees. The parser never adds it.
 _CONVERTED = CAPITAL
+_SCRATCH = 31 << 20
 
 log = logging.getLogger("lexdb")
 
@@ -68,7 +69,7 @@ def _gather(treebanks: list[Examples], known: Hashes) -> _Material:
         )
         chances = np.minimum(lengths / SHORT, 1) ** 2 * min(LARGE / len(rows), 1)
         parts.append(
-            (rows, shape_rows(each.tokens.shapes), each.answers, each.sentences + (first, 0), chances)
+            (rows, shape_rows(each.tokens.shapes), each.answers, np.add(each.sentences, (first, 0)), chances)
         )
         first += len(rows)
     return _Material(*map(np.concatenate, zip(*parts, strict=True)))
@@ -119,7 +120,7 @@ class _Learner:
         rows[0, luck < 1] = NOTHING
 
         run = Pass(self.matrices, bounds, self.material.answers[tokens], self.random)
-        to_embedded = run.run(self.table[rows].sum(axis=0) + vectors @ self.matrices["projection"])
+        to_embedded = run.through(self.table[rows].sum(axis=0) + vectors @ self.matrices["projection"])
         for name, gradient in (run.gradients | {"projection": vectors.T @ to_embedded}).items():
             step_matrix(self.matrices[name], self.velocities[name], gradient, RATE * pace, DECAY)
         for column in rows:
@@ -139,6 +140,9 @@ def fit(treebanks: list[Examples], words: Hashes, vectors: Floats, epochs: int, 
     """Train on the treebanks, with the `vectors` of `words` from raw text."""
     known, vectors = _vocabulary(treebanks, words, vectors)
     material, random = _gather(treebanks, known), np.random.default_rng(seed)
+    np.empty(
+        _SCRATCH, np.uint8
+    )  # once a block this large is freed, malloc keeps a batch's memory for the next
     learner = _Learner(material, vectors, random)
     for epoch in range(epochs):
         batches, wrong = list(_batches(material, random)), []

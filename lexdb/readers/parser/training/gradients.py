@@ -32,7 +32,8 @@ Matrices = dict[str, Floats]
 
 #: What an arc is worth, beside one that joins a verb; and what the tagger's own tags are worth.
 PUNCTUATION_WEIGHT, OTHER_WEIGHT, EARLY_WEIGHT = 0.2, 0.5, 0.4
-DROPOUT = 0.1
+#: The share of each layer's inputs that are dropped.
+DROPOUT = (0.15, *[0.06] * DEPTH)
 
 _ZERO, _HALF, _ONE, _TWO, _LEAK = np.array([0, 0.5, 1, 2, 0.01], np.float32)
 
@@ -47,7 +48,7 @@ def _values(x: Bytes) -> Floats:
     return (x[:-LANES] - np.float32(ORIGIN)) * np.float32(1 / SCALE)
 
 
-def dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Floats:
+def _dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Floats:
     """Factors that drop some values at random and keep the mean."""
     noise = random.bit_generator.random_raw(int(np.prod(shape)) // 8).view(np.uint8).reshape(shape)
     return (noise >= round(256 * rate)) * np.float32(1 / (1 - rate))
@@ -201,14 +202,11 @@ class Pass:
         self._relations(out, heads, weights)
         return self._back("outputs", _values(x), out)
 
-    def through(self, x: Bytes, depth: int = 0) -> Floats:
-        """Run the layers from `depth` up, and return the gradient of their input."""
-        if depth == DEPTH:
-            return self._top(x)
+    def _recurrent(self, x: Bytes, depth: int) -> Floats:
         names = [f"{side}{depth}" for side in SIDES]
         records = np.empty((len(SIDES), len(self.answers), RECORD), np.float32)
         out = recur(x, self.bounds, [pack(self.matrices[name]) for name in names], records)
-        to_out = self.through(out, depth + 1)
+        to_out = self.through(_values(out), depth + 1)
         if depth == 0:
             scores = dense(out, pack(self.matrices["tags"]))
             _classify(scores, self.answers, EARLY_WEIGHT)
@@ -226,7 +224,10 @@ class Pass:
             to_x += to_gates @ matrix[:width].T
         return to_x
 
-    def run(self, embedded: Floats) -> Floats:
-        """Fill `gradients`, and return the gradient of the embeddings."""
-        kept = dropout(embedded.shape, DROPOUT, self.random)
-        return self.through(_fixed(embedded * kept)) * kept * (np.abs(embedded) < ORIGIN / SCALE)
+    def through(self, values: Floats, depth: int = 0) -> Floats:
+        """Run the layers from `depth` up. Fill in their `gradients`, and return that of their input."""
+        kept = _dropout(values.shape, DROPOUT[depth], self.random)
+        values = values * kept
+        x = _fixed(values)
+        kept *= np.abs(values) < ORIGIN / SCALE
+        return kept * (self._top(x) if depth == DEPTH else self._recurrent(x, depth))

@@ -4,8 +4,6 @@ A word is described by its neighbours at each near place. The square roots of th
 canonical correlation analysis, are reduced to their main components.
 """
 
-from collections.abc import Callable, Iterable
-
 import numpy as np
 from scipy import sparse
 
@@ -23,13 +21,11 @@ PLACES = (-2, -1, 1, 2)
 _KINDS = NEIGHBOURS + ENDINGS + 1  # the last is the edge of the sentence
 _ROUNDS = 3
 
-Texts = Callable[[], Iterable[bytes]]
 
-
-def _common_words(texts: Texts) -> tuple[Hashes, Floats]:
+def _common_words(texts: list[bytes]) -> tuple[Hashes, Floats]:
     """The words that get a vector, in order of their hashes, and their counts."""
     words, counts = np.zeros(0, np.uint64), np.zeros(0)
-    for text in texts():
+    for text in texts:
         tokens = tokenize(text)
         words, places = np.unique(np.concatenate([words, tokens.hashes]), return_inverse=True)
         plain = np.bincount(tokens.types, tokens.shapes & HAS_DIGIT == 0, len(tokens.hashes))
@@ -67,14 +63,14 @@ def _neighbours(text: bytes, words: Hashes, ranks: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape)
 
 
-def word_vectors(texts: Texts) -> tuple[Hashes, Floats]:
-    """The common words' hashes in order, and a vector for each. `texts` gives pieces of clean text, twice."""
+def word_vectors(texts: list[bytes]) -> tuple[Hashes, Floats]:
+    """The common words' hashes in order, and a vector for each. `texts` are pieces of clean text."""
     words, counts = _common_words(texts)
     vectors = np.zeros((len(words), COMPONENTS), np.float32)
     if len(words) < COMPONENTS:
         return words, vectors
     ranks = np.append(np.argsort(np.argsort(-counts, kind="stable")), NEIGHBOURS).astype(np.int32)
-    matrix = sum(_neighbours(text, words, ranks) for text in texts())[:-1].sqrt()  # type: ignore[index]
+    matrix = sum(_neighbours(text, words, ranks) for text in texts)[:-1].sqrt()  # type: ignore[index]
     by_word, by_neighbour = matrix.sum(axis=1), matrix.sum(axis=0) + 1
     matrix = sparse.diags_array(by_word**-0.5) @ matrix @ sparse.diags_array(by_neighbour**-0.5)
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], COMPONENTS + 32), np.float32)
