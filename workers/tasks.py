@@ -11,7 +11,7 @@ from lexdb.workers.broker import Broker
 from lexdb.workers.policy import READING_SECONDS, SETTLE, policy
 
 from lexdb.errors import LexdbError
-from lexdb.service import queueing, settings, upkeep, working
+from lexdb.service import settings, upkeep, working
 from lexdb.service.outages import patiently
 from lexdb.store.database import Database
 
@@ -63,11 +63,8 @@ def _task(**options: Any) -> Callable[[Callable[..., None]], Any]:
 
 @_task(time_limit=READING_SECONDS)
 def count(chunk_ids: list[int]) -> None:
-    database = _lexicon().database
-    if working.count_chunks(database, chunk_ids):
-        queueing.dispatch(database, _broker())
-        if upkeep.is_drained(database):
-            _broker().call(SETTLE)
+    if working.work(_lexicon().database, _broker(), chunk_ids):
+        _broker().call(SETTLE)
 
 
 @_task()

@@ -15,6 +15,8 @@ from lexdb.ingest.counting import Failure, read_job
 from lexdb.readers.registry import load_reader
 from lexdb.service import settings
 from lexdb.service.outages import patiently
+from lexdb.service.queueing import Queue, dispatch
+from lexdb.service.upkeep import is_drained
 from lexdb.store import backlog, leases, state
 from lexdb.store.backlog import Job, Result
 from lexdb.store.database import Database
@@ -37,6 +39,13 @@ def reader_of(database: Database) -> str | None:
     with database.read() as connection:
         reader: str | None = state.current(connection).reader
     return reader
+
+
+def work(database: Database, queue: Queue, chunk_ids: Sequence[int]) -> bool:
+    """Count a message's chunks, and top the queue up. Say whether they were the last that waited."""
+    if not count_chunks(database, chunk_ids):
+        return False
+    return not dispatch(database, queue) and is_drained(database)
 
 
 def count_chunks(database: Database, chunk_ids: Sequence[int]) -> int:

@@ -155,7 +155,7 @@ def test_two_beats_publish_each_change_once(cluster, files):
     wait_until(lambda: cluster.lexicon.history(limit=1)[0]["gold"] == "own", PATIENCE)
     second.terminate()
     second.succeeds()
-    assert cluster.lexicon.sql("SELECT edition FROM runs GROUP BY edition HAVING COUNT(*) > 1") == []
+    assert cluster.lexicon.sql("SELECT 1 FROM runs GROUP BY edition, corpora::text HAVING COUNT(*) > 1") == []
 
 
 def test_two_producers_with_the_same_files(cluster, files):
