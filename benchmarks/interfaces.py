@@ -95,10 +95,8 @@ def main() -> None:
                 server.new_database(),
             )
             with Lexicon(path) as db:
-                report(
-                    f"{size}: learn, seconds",
-                    seconds(lambda: (db.ingest(a, corpus="a"), db.learn(b, corpus="b"))),
-                )
+                db.ingest(a, corpus="a")
+                db.learn(b, corpus="b")
                 db.gold.add("gold", gold)
             report(f"{size}: backup, seconds", measure(LEXDB, "backup", backup, "--db", path).seconds)
             report(

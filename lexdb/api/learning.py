@@ -176,12 +176,13 @@ class Learning(Connected):
 
     def remove(self, *paths: Location | Iterable[Location], corpus: str | None = None) -> Table:
         """Take out files, the files under folders, or with no path a whole corpus; then decide again."""
+        from lexdb.corpus.streams import STDIN, is_url, shown
         from lexdb.ingest.counting import fold
         from lexdb.store import sources
 
         named = [
-            path if "://" in path or path == "<stdin>" else os.path.abspath(path)
-            for path in ("<stdin>" if p == "-" else p for p in flattened(paths))
+            shown(path if path == STDIN or is_url(path) else os.path.abspath(path))
+            for path in flattened(paths)
         ]
         if not named and corpus is None:
             raise UsageError("name the files to remove, or a corpus with --corpus")

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from copy import copy
 from importlib import import_module
 from typing import Annotated
 
@@ -37,6 +38,21 @@ def _options(
     pass
 
 
+def _holding(group: typer.Typer, name: str) -> typer.Typer | None:
+    """A copy of the group with only the named command. Typer is slow to build each command's options."""
+    narrow = copy(group)
+    narrow.registered_commands = [
+        command
+        for command in group.registered_commands
+        if (command.name or getattr(command.callback, "__name__", None)) == name
+    ]
+    narrow.registered_groups = [inner for inner in group.registered_groups if inner.name == name]
+    for inner in group.registered_groups:
+        if not inner.name and inner.typer_instance and (found := _holding(inner.typer_instance, name)):
+            narrow.add_typer(found)
+    return narrow if narrow.registered_commands or narrow.registered_groups else None
+
+
 class _Messages(logging.StreamHandler):  # type: ignore[type-arg]
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
@@ -50,6 +66,6 @@ def main() -> None:
     log.setLevel(logging.INFO)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        app()
+        (_holding(app, "".join(sys.argv[1:2])) or app)()
     except (LexdbError, OSError) as error:
         sys.exit(f"lexdb: {printable(str(error))}")

@@ -73,6 +73,7 @@ def store(
             found += locations([path])
         except InputError as error:
             stored.errors.append(str(error))
+    found = [place for place in found if place.removesuffix("-journal") != database.name]
 
     loads = gathered(lambda place: _spools(place, request), found, jobs or cores(), _weight, _LOAD)
     with closing(loads):

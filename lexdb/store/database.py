@@ -1,6 +1,9 @@
 """Opening a database, and its transactions."""
 
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -14,11 +17,14 @@ from lexdb.store.dialects import Lock
 from lexdb.table import Table
 
 DEFAULT_PATH = "lexicon.db"
+MEMORY = ":memory:"
 
 
 def database_url(location: str | os.PathLike[str] | None) -> URL:
     """The URL for a path or URL; without one, for LEXDB_URL or the default path."""
     given = os.fspath(location or os.environ.get("LEXDB_URL") or DEFAULT_PATH)
+    if given == MEMORY:
+        return URL.create("sqlite")
     if "://" not in given:
         return URL.create("sqlite", database=str(Path(given).expanduser().absolute()))
     try:
@@ -39,9 +45,13 @@ class Database:
 
     def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
         url = database_url(location)
-        self.engine = dialects.make_engine(url)
         #: Safe to print: it has no password.
-        self.name = str(url.database if dialects.is_sqlite(self.engine) else url.set(query={}))
+        self.name = (url.database or MEMORY) if url.get_backend_name() == "sqlite" else str(url.set(query={}))
+        if self.name == MEMORY:  # each thread's connection would have a memory of its own
+            folder = tempfile.mkdtemp(prefix="lexdb-")
+            weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+            url = url.set(database=os.path.join(folder, DEFAULT_PATH))
+        self.engine = dialects.make_engine(url)
         with self.read() as connection:
             current = schema.is_current(connection, self.name)
         if not current:

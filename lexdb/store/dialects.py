@@ -57,18 +57,19 @@ def is_sqlite(connection: Connection | Engine) -> bool:
 
 
 def make_engine(url: URL) -> Engine:
+    common: dict[str, Any] = {"hide_parameters": True, "pool_timeout": 2 * SQLITE_WAIT_SECONDS}
     if url.get_backend_name() == "postgresql":
         waits = {"connect_timeout": 10, "keepalives_idle": 30, "client_encoding": "utf8"}
         options = {name: value for name, value in waits.items() if name not in url.query}
         url = url.set(drivername="postgresql+psycopg")
-        server = create_engine(url, connect_args=options, pool_pre_ping=True, hide_parameters=True)
+        server = create_engine(url, connect_args=options, pool_pre_ping=True, **common)
         event.listen(server, "connect", _configure_postgresql)
         return server
 
     # The rollback journal is left on: in WAL mode, SQLite before 3.51.3 can corrupt a database that two
     # processes write. `isolation_level` stops the driver from beginning transactions in its own way.
     engine = create_engine(
-        url, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}, hide_parameters=True
+        url, connect_args={"timeout": SQLITE_WAIT_SECONDS, "isolation_level": None}, **common
     )
 
     @event.listens_for(engine, "connect")

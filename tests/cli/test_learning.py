@@ -92,3 +92,8 @@ def test_a_terminal_gets_a_progress_bar():
             shown += piece
     assert b"Counting" in shown
     assert b"Counting" not in process.communicate()[0]
+
+
+def test_a_folder_may_hold_its_own_database(tmp_path):
+    (tmp_path / "text.txt").write_text("She wanted to go.")
+    assert rows("learn", ".")[0]["files"] == 1

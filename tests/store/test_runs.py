@@ -2,7 +2,7 @@
 
 import pytest
 
-from lexdb import UsageError
+from lexdb import Lexicon, UsageError
 from tests.commands import EXAMPLES
 from tests.contents import contents, learned_afresh, tuples
 
@@ -99,3 +99,10 @@ def test_sql_cannot_write(lexicon, statement):
     assert lexicon.sql("SELECT verb, 'a%b :c' AS x FROM lexicon WHERE verb LIKE 'r%';") == [
         {"verb": "rely", "x": "a%b :c"}
     ]
+
+
+@pytest.mark.parametrize("location", [":memory:", "sqlite://"])
+def test_a_database_may_be_temporary(location):
+    with Lexicon(location) as lexicon:
+        lexicon.learn(FERRY, jobs=2)
+        assert contents(lexicon) == learned_afresh(FERRY)
