@@ -9,6 +9,7 @@ from lexdb.errors import UsageError
 #: Each interval's default in seconds. LEXDB_ and its name in capitals sets it.
 INTERVALS = {"sweep_every": 15, "decide_every": 60, "evaluate_every": 3600, "lease": 20}
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_TLS = re.compile(r"(?:ssl_(?:cert_reqs|ca_certs|certfile|keyfile)=[^&]+(?:&|$))*")  # the options of a URL
 _LONGEST = 366 * 86400
 
 #: Seconds, or text such as "90s", "10m", "6h" or "1d".
@@ -45,7 +46,12 @@ def broker_url(given: str | None = None) -> str:
         good = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
     except ValueError:
         good = False
-    if not good or not re.fullmatch(r"/?\d*", parts.path) or parts.fragment:
+    if (
+        not good
+        or not re.fullmatch(r"/?\d*", parts.path)
+        or not _TLS.fullmatch(parts.query)
+        or parts.fragment
+    ):
         raise UsageError(
             "bad broker URL: write redis://:PASSWORD@HOST:PORT/NUMBER, with the password %-encoded"
         )
