@@ -19,7 +19,7 @@ _LAST_LETTER = chr(0x10FFFF)
 
 def commonest(connection: Connection, limit: int, prefix: str = "") -> Table:
     """The commonest verbs that begin in a given way."""
-    query = select(verbs).where(verbs.c.verb.between(prefix, prefix + _LAST_LETTER))
+    query = select(verbs).where(verbs.c.verb >= prefix, verbs.c.verb < prefix + _LAST_LETTER)
     return tabulate(connection, query.order_by(verbs.c.count.desc(), verbs.c.verb).limit(limit))
 
 

@@ -4,11 +4,15 @@ import re
 import shutil
 import signal
 import subprocess
+import tempfile
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import httpx
 
 from tests.commands import LEXDB
+from tests.servers import wait_until
 
 #: One address of each kind.
 PAGES = (
@@ -26,6 +30,7 @@ PAGES = (
     "/compare?first=ferry&second=harbour&min_count=1&fdr=1",
     "/history",
 )
+_SERVING = re.compile(r"Serving (\S+) ")
 _QUIET = "gpu", "quic", "background-networking", "component-update", "sync"
 
 
@@ -33,20 +38,18 @@ _QUIET = "gpu", "quic", "background-networking", "component-update", "sync"
 def served(db):
     """A client of `lexdb serve`, which must stop cleanly at Ctrl+C. `said` is what it printed on starting."""
     command = [LEXDB, "serve", "--port", "0", "--db", str(db)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+    with tempfile.NamedTemporaryFile() as log, subprocess.Popen(command, stderr=log) as process:
+        said = partial(Path(log.name).read_text, "utf-8")
         try:
-            said = ""
-            while not (address := re.search(r"Serving (\S+)", said)):
-                line = process.stderr.readline()
-                assert line, said
-                said += line
-            with httpx.Client(base_url=address[1], trust_env=False, timeout=60) as client:
-                client.said = said
+            wait_until(lambda: process.poll() is not None or _SERVING.search(said()), 120)
+            assert process.poll() is None, said()
+            with httpx.Client(base_url=_SERVING.search(said())[1], trust_env=False, timeout=60) as client:
+                client.said = said()
                 yield client
         finally:
             process.send_signal(signal.SIGINT)
-            complaints = process.stderr.read()
-    assert "Traceback" not in complaints, complaints
+            process.wait()
+            assert "Traceback" not in said(), said()[-3000:]
 
 
 def browser_path():

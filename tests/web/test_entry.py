@@ -52,10 +52,10 @@ def test_an_entry_agrees_with_show(learned):
 
 
 def test_accepted_markers_are_all_given_and_the_rest_are_cut(learned):
-    strays = [("rely", "np_pp", f"stray{n:02}", 30 - n, 99, 0.1, 0.5, 0.1, "unsure") for n in range(20)]
-    add_rows(learned, marker_entries, [*strays, ("rely", "np_pp", "amid", 1, 99, 0.1, 0.0, 0.9, "accepted")])
+    strays = [("rely", "np_pp", f"stray{n:02}", 1, 99, 0.1, 0.5, 0.1, "unsure") for n in range(20)]
+    add_rows(learned, marker_entries, [*strays, ("rely", "np_pp", "with", 1, 99, 0.1, 0.0, 0.9, "accepted")])
     frames = by_frame(learned.entry("rely"))
-    assert [row["marker"] for row in frames["np_pp"]["markers"]] == ["amid", *(row[2] for row in strays[:8])]
+    assert [row["marker"] for row in frames["np_pp"]["markers"]] == ["with", *(row[2] for row in strays[:8])]
     assert frames["pp"]["markers"][0]["marker"] == "on"
     assert " on " in frames["pp"]["example"]["sentence"]
 
