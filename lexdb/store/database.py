@@ -97,4 +97,5 @@ class Database:
 
 
 def _cause(error: BaseException) -> str:
-    return str(error).strip().partition("\n")[0]
+    unwritten = getattr(error, "sqlite_errorname", None) == "SQLITE_IOERR_WRITE"
+    return str(error).strip().partition("\n")[0] + " (is the disk or a quota full?)" * unwritten
