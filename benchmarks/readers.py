@@ -2,7 +2,7 @@
 
 python -m benchmarks.readers --data DIR [--spacy PYTHON] [--only accuracy|speed]
 
-PYTHON is an interpreter that has spaCy and en_core_web_sm.
+PYTHON is an interpreter that has spaCy and en_core_web_sm. Without it, micromamba installs them in .peers.
 """
 
 import argparse
@@ -39,6 +39,7 @@ print(time.process_time() - started)
 """
 #: spaCy reads one paragraph in so many.
 SAMPLE = 50
+PEER = Path(__file__).parents[1] / ".peers" / "spacy"
 
 
 def running_text(source: bytes, text: bytes) -> bytes:
@@ -97,6 +98,15 @@ def accuracy(data: Path) -> None:
         report(f"np_np recall, {name} dev and test", 100 * counts["both"] / counts["right"])
 
 
+def install_spacy() -> str:
+    python, packages = PEER / "bin" / "python", ("spacy", "spacy-model-en_core_web_sm")
+    if not python.exists():
+        subprocess.run(
+            ["micromamba", "create", "-yq", "-p", PEER, "-c", "conda-forge", *packages], check=True
+        )
+    return str(python)
+
+
 def spacy_speed(python: str, files: list[Path]) -> float:
     """Words per CPU second on a sample of the paragraphs, without loading the model or reading files."""
     blocks = (block for file in files for document in documents(str(file)) for block in document.blocks)
@@ -107,11 +117,10 @@ def spacy_speed(python: str, files: list[Path]) -> float:
     return len(sample.split()) / float(seconds)
 
 
-def speed(data: Path, python: str | None) -> None:
+def speed(data: Path, python: str) -> None:
     """The whole of `lexdb learn` into a new database: starting, reading, storing and deciding."""
-    peer = spacy_speed(python, sorted(data.glob("corpus/core/*/*.gz"))) if python else None
-    if peer:
-        report("spaCy: words per CPU second", peer)
+    peer = spacy_speed(python, sorted(data.glob("corpus/core/*/*.gz")))
+    report("spaCy: words per CPU second", peer)
     for corpus in (data / "corpus" / "core", data / "corpus"):
         files = sorted(corpus.rglob("*.gz"))
         words = sum(len(gzip.decompress(file.read_bytes()).split()) for file in files)
@@ -122,8 +131,7 @@ def speed(data: Path, python: str | None) -> None:
                 cost = measure(*learn, f"{folder}/lexicon.db", corpus)
             name = f"{reader}, {words / 1e6:.0f}M words"
             report(f"{name}: words per CPU second", words / cost.cpu_seconds)
-            if peer:
-                report(f"{name}: times spaCy's", words / cost.cpu_seconds / peer, target)
+            report(f"{name}: times spaCy's", words / cost.cpu_seconds / peer, target)
             report(f"{name}: peak MB", cost.megabytes, most=500)
 
 
@@ -134,7 +142,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("accuracy", "speed"))
     arguments = parser.parse_args()
     if arguments.only != "accuracy":  # first, because a child's peak memory is at least its parent's
-        speed(arguments.data, arguments.spacy)
+        speed(arguments.data, arguments.spacy or install_spacy())
     if arguments.only != "speed":
         accuracy(arguments.data)
 

@@ -34,8 +34,8 @@ PAST = _forms("""
     work:wrought wring:wrung write:wrote,written
 """)
 PREFIXES = (
-    "be", "counter", "cross", "dis", "down", "fore", "for", "gain", "inter", "mis", "out", "over", "par", "pre",
-    "re", "sub", "under", "un", "up", "way", "with",
+    "be", "counter", "cross", "dis", "down", "fore", "for", "gain", "inter", "mis", "out", "over", "par",
+    "pre", "re", "sub", "under", "un", "up", "way", "with",
 )  # fmt: skip
 
 
@@ -60,7 +60,7 @@ UNINFLECTED = _words("""
 #: Verbs whose stems the spelling rules would get wrong.
 STEMS = _words("""
     ache add adhere adore alias annul appal arc atone augur awe bang baste become bedevil beggar belie
-    bequeath betroth bias binge bite bivouac blaspheme boo boomerang bore boycott breathe bus butt cabin
+    bequeath betroth bias binge bite bivouac blaspheme boo boomerang boycott breathe bus butt cabin
     cache cajole calendar canoe canvas carol catalog cavil chagrin chaperone chisel chorus cite clang clone
     cohere collar combat compete complete concrete condole condone connote console contravene convene coo
     counsel create cringe debut delete delineate demote denote deplete deplore dethrone devil devote dialog

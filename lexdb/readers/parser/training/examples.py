@@ -14,6 +14,8 @@ from lexdb.readers.trees.rules import read_frames
 
 #: The columns of `Examples.answers`. ARC is the head's place less the token's: 0 for a root.
 TAG, FRAME, ARC, RELATION = range(4)
+#: Two sentences may be joined if they have fewer tokens than this.
+RUN_ON = 50
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ def _align(gold: Ints, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
     return ours.astype(np.int32), heads.astype(np.int32), theirs.astype(np.int32)
 
 
+def _run_on(bounds: Ints, tokens: Tokens) -> Ints:
+    """Join some sentences that end without a mark to the next, as the sentence splitter has to."""
+    lengths, inner = np.diff(bounds), bounds[1:-1]
+    is_open = tokens.shapes[inner - 1] & (HAS_LETTER | HAS_DIGIT) != 0
+    joined = is_open & (lengths[:-1] + lengths[1:] < RUN_ON) & (np.arange(len(inner)) % 3 == 2)
+    return np.setdiff1d(bounds, inner[joined])
+
+
 def make_examples(parsed: p.Parsed, converted: bool) -> Examples:
     """Tokenize a treebank's text, which is not empty, and carry the trees over."""
     tokens, gold = tokenize(parsed.text), parsed.tokens
@@ -56,7 +66,7 @@ def make_examples(parsed: p.Parsed, converted: bool) -> Examples:
     answers[is_rest, ARC] = (ours[theirs] - places)[is_rest]
     answers[is_rest & (tokens.shapes & (HAS_LETTER | HAS_DIGIT) == 0), TAG] = p.SYM
 
-    bounds = np.unique([0, *ours[parsed.bounds[:-1]], len(places)])
+    bounds = _run_on(np.unique([0, *ours[parsed.bounds[:-1]], len(places)]), tokens)
     firsts, lengths = bounds[:-1], np.diff(bounds)
     targets = places + answers[:, ARC] - np.repeat(firsts, lengths)
     is_stray = (targets < 0) | (targets >= np.repeat(lengths, lengths))

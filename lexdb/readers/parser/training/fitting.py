@@ -8,6 +8,7 @@ import numpy as np
 
 from lexdb.corpus.shapes import CAPITAL, HAS_DIGIT, HAS_LETTER, HAS_LOWER, HAS_UPPER, SPACED
 from lexdb.corpus.words import Hashes
+from lexdb.frames import NO_FRAME, NP_BARE, NP_ING, NP_NP, NP_PRED, NP_THAT, NP_WH
 from lexdb.readers.parser.features import (
     EMBEDDING,
     FIRST_WORD,
@@ -18,19 +19,23 @@ from lexdb.readers.parser.features import (
 )
 from lexdb.readers.parser.layers import SCALE, Bytes, Floats, Ints, pack
 from lexdb.readers.parser.model import SIZES, Model
-from lexdb.readers.parser.training.examples import Examples
+from lexdb.readers.parser.training.examples import FRAME, Examples
 from lexdb.readers.parser.training.gradients import Pass, add_rows
 from lexdb.readers.parser.training.steps import step_matrix, step_rows
 from lexdb.readers.parser.training.vectors import COMPONENTS, find
 
 BATCH = 2500  # tokens
-RATE, ROW_RATE, DECAY, WARM_UP = 0.003, 0.006, 0.05, 0.02
+RATE, ROW_RATE, DECAY, WARM_UP = 0.0015, 0.003, 0.4, 0.02
 #: A word met n times loses its own row at the rate RARITY / (RARITY + n), and at times its vector too.
 RARITY, UNKNOWN = 3.0, 0.25
+#: A main verb loses it at this rate at least, so that frames are found by syntax and not only remembered.
+VERB_RARITY = 0.15
 #: The share of sentences put in capitals, in title case, or with spaces around every mark.
 RESTYLED = 0.015
 #: A sentence shorter than this teaches less, and is left out of some epochs. So is part of a large treebank.
-SHORT, LARGE = 12, 300_000
+SHORT, LARGE = 12, 250_000
+#: A sentence with one of these is never left out.
+RARE_FRAMES = (NP_NP, NP_THAT, NP_WH, NP_BARE, NP_ING, NP_PRED)
 
 #: A row that no token has as its shape, which marks converted trees. The parser never adds it.
 _CONVERTED = CAPITAL
@@ -68,6 +73,8 @@ def _gather(treebanks: list[Examples], known: Hashes) -> _Material:
             [rows, np.full(len(rows), _CONVERTED if each.converted else NOTHING, np.int32)]
         )
         chances = np.minimum(lengths / SHORT, 1) ** 2 * min(LARGE / len(rows), 1)
+        rare = np.append(0, np.cumsum(np.isin(each.answers[:, FRAME], RARE_FRAMES)))
+        chances[rare[each.sentences.sum(axis=1)] > rare[each.sentences[:, 0]]] = 1
         parts.append(
             (rows, shape_rows(each.tokens.shapes), each.answers, np.add(each.sentences, (first, 0)), chances)
         )
@@ -115,11 +122,13 @@ class _Learner:
         tokens = np.arange(bounds[-1]) + np.repeat(firsts - bounds[:-1], lengths)
         shapes = _restyle(self.material.shapes[tokens], lengths, self.random)
         rows = np.vstack([self.material.rows[tokens].T, shapes])
-        luck = self.random.random(len(tokens)) / self.rarity[rows[0]]
+        answers = self.material.answers[tokens]
+        rarity = np.maximum(self.rarity[rows[0]], VERB_RARITY * (answers[:, FRAME] != NO_FRAME))
+        luck = self.random.random(len(tokens)) / rarity
         vectors = self.vectors[np.where(luck < UNKNOWN, NOTHING, rows[0])]
         rows[0, luck < 1] = NOTHING
 
-        run = Pass(self.matrices, bounds, self.material.answers[tokens], self.random)
+        run = Pass(self.matrices, bounds, answers, self.random)
         to_embedded = run.through(self.table[rows].sum(axis=0) + vectors @ self.matrices["projection"])
         for name, gradient in (run.gradients | {"projection": vectors.T @ to_embedded}).items():
             step_matrix(self.matrices[name], self.velocities[name], gradient, RATE * pace, DECAY)

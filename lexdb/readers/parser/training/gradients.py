@@ -33,7 +33,7 @@ Matrices = dict[str, Floats]
 #: What an arc is worth, beside one that joins a verb; and what the tagger's own tags are worth.
 PUNCTUATION_WEIGHT, OTHER_WEIGHT, EARLY_WEIGHT = 0.2, 0.5, 0.4
 #: The share of each layer's inputs that are dropped.
-DROPOUT = (0.15, *[0.06] * DEPTH)
+DROPOUT = (0.125, *[0.04] * DEPTH)
 
 _ZERO, _HALF, _ONE, _TWO, _LEAK = np.array([0, 0.5, 1, 2, 0.01], np.float32)
 
