@@ -107,7 +107,7 @@ class Associating(Asking):
             connection,
             pool,
             "space",
-            lambda: Space(pooled_evidence(connection, pool, by_cue=False), self._lists(connection, pool)),
+            lambda: Space(pooled_evidence(connection, pool), self._lists(connection, pool)),
         )
 
     def _lists(self, connection: Connection, pool: list[str]) -> "Lists":

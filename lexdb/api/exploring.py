@@ -59,7 +59,7 @@ class Exploring(Asking):
             pool = questions.counted_pool(connection, corpora, "bias")
 
             def measure() -> dict[str, tuple[Any, ...]]:
-                evidence = pooled_evidence(connection, pool, by_cue=False)
+                evidence = pooled_evidence(connection, pool)
                 return bias.biases(evidence, questions.datives(connection, pool), *ways)
 
             figures = self._kept(connection, pool, ("bias", ways), measure)
@@ -138,7 +138,7 @@ class Exploring(Asking):
             pools = [questions.counted_pool(connection, names) for names in (first, second)]
             if shared := set(pools[0]) & set(pools[1]):
                 raise UsageError(f"{min(shared)!r} is on both sides: compare two different corpora")
-            evidence = [pooled_evidence(connection, pool, by_cue=False) for pool in pools]
+            evidence = [pooled_evidence(connection, pool) for pool in pools]
         return _first(compare(evidence[0], evidence[1], fdr, min_count), limit)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lexdb.cli import reviewing, sharing
+from lexdb.cli import annotating, reviewing, sharing
 from lexdb.cli.options import Corpora, Db, Encoding, Verdicts, open_lexicon
 from lexdb.cli.output import Format, FormatOption, emit
 from lexdb.errors import UsageError
@@ -158,5 +158,27 @@ def similar(
         emit(lexicon.similarity(pairs or [(verb, other)], corpora=corpora, encoding=encoding), form)
 
 
+@app.command()
+def attach(
+    case: Annotated[
+        list[str],
+        typer.Argument(metavar="VERB NOUN PREPOSITION OBJECT | FILE", help="A case, or a file of them."),
+    ],
+    train: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Cases that end in V or N, to learn from.")
+    ] = None,
+    corpora: Corpora = None,
+    encoding: Encoding = None,
+    db: Db = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Say whether a prepositional phrase goes with the verb (V) or the noun (N)."""
+    if len(case) not in (1, 4):
+        raise UsageError("give four words, such as `eat pizza with fork`, or one file")
+    cases = case[0] if len(case) == 1 else [case]
+    emit(open_lexicon(db).attach(cases, train=train, corpora=corpora, encoding=encoding), form)
+
+
+app.add_typer(annotating.app)
 app.add_typer(reviewing.app, name="review")
 app.add_typer(sharing.app)

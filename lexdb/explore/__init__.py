@@ -9,6 +9,7 @@ SLOTS = ("subject", "object", "indirect_object", "oblique")
 BIASES = ("transitive", "clause", "dative", "passive")
 PASSIVES = ("transitive", "intransitive", "exclude")
 PARTICLES = ("include", "exclude")
+FLAGS = ("on", "off", "only")
 SIDES = ("corpus", "dictionary")
 VERDICTS = ("accept", "reject")
 

@@ -24,17 +24,17 @@ COLUMNS = "verb", "noun", "preposition", "object", "attachment", "probability", 
 
 #: What is weighed for the verb. `python -m benchmarks.explore --fit` fits the weights.
 WEIGHTS = {
-    "constant": -0.5,
-    "the preposition follows verbs rather than nouns": 0.7,
-    "it follows this verb directly": 0.15,
-    "it follows this verb's objects": 0.45,
-    "it follows this noun where no verb competes": -0.36,
-    "it follows this noun where a verb does": -0.24,
+    "constant": -0.77,
+    "the preposition follows verbs rather than nouns": 0.69,
+    "it follows this verb directly": 0.24,
+    "it follows this verb's objects": 0.34,
+    "it follows this noun where no verb competes": -0.32,
+    "it follows this noun where a verb does": -0.3,
     "its object is one that it has after verbs": 0.17,
-    "its object is one that it has after this verb": 0.41,
-    "it is 'of'": -6.0,
-    "the verb is 'be'": -1.4,
-    "the noun is a pronoun": 2.35,
+    "its object is one that it has after this verb": 0.42,
+    "it is 'of'": -3.35,
+    "the verb is 'be'": -1.42,
+    "the noun is a pronoun": 2.55,
 }
 #: A head's own counts weigh as much as the mean over all heads once it is seen so often.
 _VERB_DOUBT, _NOUN_DOUBT, _OBJECT_DOUBT = 20, 70, 3
@@ -115,7 +115,9 @@ def normalised(case: Case) -> tuple[str, str, str, str]:
 def _noun(word: str) -> str:
     if _NUMBER.match(word):
         return c.NUMBER
-    return _PRONOUNS.get(word.lower()) or (c.NAME if word[0].isupper() else lemma(word.lower(), "NNS"))
+    if word[0].isupper() and word.lower() not in _PRONOUNS:
+        return c.NAME
+    return _PRONOUNS.get(word.lower()) or (lemma(word, "NNS") if word.endswith(("s", "men")) else word)
 
 
 def attach(cases: Sequence[Case], labelled: Sequence[Case], corpus: Associations) -> Table:

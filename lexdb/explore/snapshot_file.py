@@ -8,6 +8,7 @@ import lzma
 import os
 import zipfile
 import zlib
+from collections.abc import Iterable
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
@@ -70,19 +71,20 @@ def check_replaceable(path: str) -> None:
         raise UsageError(f"{path} exists and is not a snapshot: choose another name") from None
 
 
-def read(path: str) -> Snapshot:
+def read(path: str, only: Iterable[str] = MATRICES) -> Snapshot:
+    """Read and check a snapshot, with all its matrices or `only` some."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"{path}: a snapshot may unpack to {MAX_BYTES >> 30} GiB at most")
-            return _snapshot(archive, path)
+            return _snapshot(archive, path, only)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
     except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not a lexdb snapshot ({error})") from None
 
 
-def _snapshot(archive: zipfile.ZipFile, path: str) -> Snapshot:
+def _snapshot(archive: zipfile.ZipFile, path: str, only: Iterable[str]) -> Snapshot:
     header = json.loads(archive.read("header.json"))
     _require(isinstance(header, dict), "no header")
     if header["format"] != FORMAT:
@@ -96,7 +98,7 @@ def _snapshot(archive: zipfile.ZipFile, path: str) -> Snapshot:
     _require(
         all(len(word.encode()) <= MAX_WORD_BYTES and "\0" not in word for word in vocabulary), "a bad word"
     )
-    matrices = {name: _matrix(archive.read(name), name, len(vocabulary)) for name in MATRICES}
+    matrices = {name: _matrix(archive.read(name), name, len(vocabulary)) for name in only}
     _require(matrices["cues"].size > 0, "no counts")
     return Snapshot(**{name: header[name] for name in _HEADER}, vocabulary=vocabulary, matrices=matrices)
 

@@ -72,12 +72,12 @@ def read(
         query = query.where(among(connection, table.c.head, sorted(set(heads))))
     vocabulary = Vocabulary()
     keys, members = [np.zeros((4, 0), np.int64)], [np.zeros((2, 0), np.int64)]
-    for rows in connection.execute(query).partitions(1000):
+    for rows in connection.execute(query).partitions(200):
         owners, names, sizes = [], [], []
         words: list[str] = []
         counts: list[int] = []
-        for head, stored in rows:
-            for name, group in json.loads(stored).items():
+        for (head, _), groups in zip(rows, json.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True):
+            for name, group in groups.items():
                 owners.append(head)
                 names.append(name)
                 sizes.append(len(group))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, Subquery, func, or_, select
+from sqlalchemy import Connection, Subquery, func, literal, or_, select
 
 from lexdb.errors import UsageError
 from lexdb.frames import ACTIVE
 from lexdb.readers.cues import LOOSE, MOVED, RECIPIENT
 from lexdb.store import lookup, state
 from lexdb.store.dialects import among, fetch
+from lexdb.store.editions import Edition
 from lexdb.store.tables import cue_counts
 
 _BASE_FORM = 20  # a listed word that has so many uses of its own is no inflection
@@ -69,3 +70,10 @@ def datives(connection: Connection, pool: Sequence[str]) -> dict[str, tuple[int,
     clear = c.voice == ACTIVE, c.cue.bitwise_and(RECIPIENT | MOVED | LOOSE) == RECIPIENT
     query = select(c.verb, *sums).where(or_(*forms), *clear, c.part_id.in_(state.parts(pool)))
     return {verb: (double, with_to) for verb, double, with_to in fetch(connection, query.group_by(c.verb))}
+
+
+def accepted(connection: Connection, lexicon: Edition) -> list[tuple[str, str, str]]:
+    """Each accepted verb, frame and marker. The marker is "" for a frame as a whole."""
+    e, m = lexicon.entries.c, lexicon.markers.c
+    frames = fetch(connection, select(e.verb, e.frame, literal("")).where(e.status == "accepted"))
+    return frames + fetch(connection, select(m.verb, m.frame, m.marker).where(m.status == "accepted"))
