@@ -1,7 +1,10 @@
 """Why a run accepted a frame or did not, in words."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
+
+from lexdb.decide.settings import LEAST_CONFIDENCE
 
 _CONCLUSIONS = {
     "accepted": "",
@@ -32,15 +35,16 @@ def _chance(found: Mapping[str, Any], verb_count: int) -> str:
 
 
 def _threshold(found: Mapping[str, Any], settings: Mapping[str, Any], passed: bool) -> str:
-    if "fdr" in settings:
-        level = f"at a false discovery rate of {settings['fdr']:g}"
-    elif settings["test"] == "profile":
-        level = f"when {settings['favour']} is favoured"
-    else:
-        level = f"at a level of {settings['alpha']:g}"
+    fdr = f"at a false discovery rate of {settings['fdr']:g}" if "fdr" in settings else None
     if settings["test"] != "profile":
+        level = fdr or f"at a level of {settings['alpha']:g}"
         return f"By the {settings['test']} test, that is {'' if passed else 'not '}significant {level}."
-    return (
-        f"Weighed with how clear these uses are and with the verb's other frames, its confidence is "
-        f"{min(found['confidence'], 0.99):.0%}, which is {'' if passed else 'not '}enough {level}."
-    )
+    least = LEAST_CONFIDENCE[settings["favour"]]
+    if fdr:
+        outcome = f"which is {'' if passed else 'not '}enough {fdr}"
+    elif not passed and found["count"] == 1 and found["confidence"] >= least:
+        outcome = "but one use is never enough"
+    else:
+        outcome = f"and {least:.0%} is needed"
+    confidence = math.floor(100 * min(found["confidence"], 0.99))
+    return f"Given the uses' clarity and the verb's other frames, its confidence is {confidence}%, {outcome}."

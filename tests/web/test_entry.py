@@ -6,6 +6,7 @@ from sqlalchemy import event
 
 from lexdb import UsageError
 from lexdb.api.explaining import why
+from lexdb.decide.settings import LEAST_CONFIDENCE
 from lexdb.frames import FRAMES
 from lexdb.intervals import wilson
 from lexdb.store import entry as entry_store
@@ -182,7 +183,16 @@ def test_trends_keep_scopes_apart_and_thin_a_long_history(learned):
             "unsure",
             "not significant at a false discovery rate of 0.01. There is too",
         ),
-        ({"test": "profile", "favour": "recall"}, "accepted", "confidence is 80%, which is enough"),
+        (
+            {"test": "profile", "favour": "recall"},
+            "accepted",
+            f"80%, and {LEAST_CONFIDENCE['recall']:.0%} is",
+        ),
+        (
+            {"test": "profile", "favour": "recall", "fdr": 0.1},
+            "unsure",
+            "80%, which is not enough at a false",
+        ),
     ],
 )
 def test_reasons_follow_the_test(settings, status, reason):

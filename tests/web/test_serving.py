@@ -123,11 +123,11 @@ def test_brents_reader_shows_only_what_it_can_see(tmp_path):
         lexicon.ingest(EXAMPLES / "corpus", reader="brent", jobs=1)
         assert "lexdb decide" in text_of(client.get("/"))
         lexicon.decide()
-        assert len(client.get("/api/verb/tell").json()["frames"]) == 6
-        for path in ("/", "/verb/tell", "/frame/pp"):
+        assert len(client.get("/api/verb/ask").json()["frames"]) == 6
+        for path in ("/", "/verb/ask", "/frame/pp"):
             assert "Brent’s cues" in text_of(client.get(path))
-        assert "/fillers/" not in client.get("/verb/tell").text
-        assert "brent reader" in text_of(client.get("/fillers/tell"), 400)
+        assert "/fillers/" not in client.get("/verb/ask").text
+        assert "brent reader" in text_of(client.get("/fillers/ask"), 400)
 
 
 def test_pages_come_back_when_the_database_server_does():
