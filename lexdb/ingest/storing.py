@@ -134,10 +134,15 @@ def _add(database: Database, texts: list[Spool], request: Request, stored: Store
     finally:
         for text in texts:
             text.close()
-    stored.outcomes.update(outcomes)
-    stored.formats.update(text.format for text in texts)
-    stored.notices += [
-        f"{text.path} held other text before, and both are counted; --replace keeps only the new"
-        for text, outcome in zip(texts, outcomes, strict=True)
-        if outcome == "beside" and text.path != "<stdin>"
-    ]
+    for text, outcome in zip(texts, outcomes, strict=True):
+        if outcome == "withheld":
+            stored.errors.append(
+                f"{text.path}: a snapshot in another corpus already counts it: remove that first"
+            )
+            continue
+        stored.outcomes[outcome] += 1
+        stored.formats[text.format] += 1
+        if outcome == "beside" and text.path != "<stdin>":
+            stored.notices.append(
+                f"{text.path} held other text before, and both are counted; --replace keeps only the new"
+            )

@@ -10,17 +10,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, delete, insert, or_, select, update
+from sqlalchemy import Connection, Row, delete, exists, insert, or_, select, update
 
 from lexdb.errors import UsageError
 from lexdb.grouping import grouped
 from lexdb.store import state
+from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, insert_many
 from lexdb.store.spool import Piece, Spool, storable
-from lexdb.store.tables import chunk_texts, chunks, corpora, former_texts, source_chunks, sources
+from lexdb.store.tables import chunk_texts, chunks, corpora, former_texts, increments, source_chunks, sources
 
 #: `beside`: other text under a known path. `shared`: text that another corpus has, now in this one too.
-Outcome = Literal["added", "unchanged", "grown", "replaced", "beside", "shared"]
+#: `withheld`: a snapshot has brought its counts to another corpus, and cannot share them.
+Outcome = Literal["added", "unchanged", "grown", "replaced", "beside", "shared", "withheld"]
 _PIECES_AT_ONCE = 8 << 20  # bytes
 
 
@@ -51,18 +53,22 @@ def _add_known(connection: Connection, corpus_id: int, text: Spool, replace: boo
     if same := next((source for source in here if source in twins), None):
         connection.execute(update(sources).where(sources.c.id == same.id).values(stamp=text.stamp))
         return "replaced" if replace and drop(connection, [s.id for s in here if s != same]) else "unchanged"
-    if not replace and _was_held(connection, corpus_id, text.fingerprint):
+    holders = _holders(connection, text.fingerprint)
+    if any(s.corpus_id == corpus_id and (s.format == SNAPSHOT or not replace) for s in holders):
         return "unchanged"
+    if any(s.format == SNAPSHOT and not s.apart for s in holders):
+        return "withheld"
 
     extended = [s for s in known if s.path == text.path and text.extends(s.fingerprint, s.length)]
     grown = next((source for source in extended if source in here), None)
+    longer = [source for source in holders if source.format != SNAPSHOT]
     old = here if replace else [grown] if grown else []
     before = _chunks_of(connection, [source.id for source in old])
     source_id = _take_over(connection, corpus_id, text, old, grown)
     if twins:
         _link(connection, source_id, _chunks_of(connection, [twins[0].id]))
     else:
-        _recut(connection, source_id, text, grown or next(iter(extended + old), None), before)
+        _recut(connection, source_id, text, grown or next(iter(extended + longer + old), None), before)
     after = _chunks_of(connection, [source_id])
     moved = {chunk.id for chunk in before} ^ {chunk.id for chunk in after}
     regroup(connection, moved, swap=source_id if old else None)
@@ -74,10 +80,13 @@ def _add_known(connection: Connection, corpus_id: int, text: Spool, replace: boo
     return "beside" if here else "added"
 
 
-def _was_held(connection: Connection, corpus_id: int, fingerprint: str) -> bool:
-    """Whether this is an earlier state of a file that has since grown."""
-    query = select(former_texts).join(sources).where(sources.c.corpus_id == corpus_id)
-    return connection.execute(query.where(former_texts.c.fingerprint == fingerprint)).first() is not None
+def _holders(connection: Connection, fingerprint: str) -> Sequence[Row[Any]]:
+    """The files that have grown from this text, and the snapshots that count it and are not left out."""
+    query = select(sources, corpora.c.apart).select_from(former_texts.join(sources).join(corpora))
+    theirs = source_chunks.c.source_id == sources.c.id, increments.c.chunk_id == source_chunks.c.chunk_id
+    current = exists().where(*theirs, increments.c.version == state.current(connection).wanted_version)
+    live = or_(sources.c.format != SNAPSHOT, current)
+    return connection.execute(query.where(former_texts.c.fingerprint == fingerprint, live)).all()
 
 
 def _take_over(

@@ -137,3 +137,26 @@ def test_any_history_ends_where_a_fresh_database_does(lexicon, tmp_path):
         choose.choice([counting.count_waiting, counting.fold])(lexicon.database)
     lexicon.learn(held)
     assert contents(lexicon) == learned_afresh(held)
+
+
+def test_an_earlier_state_of_a_grown_file_counts_once_in_the_pool(lexicon, file, tmp_path):
+    for text in (WANT * 5, WANT * 5 + HOPE):
+        file.write_text(text)
+        lexicon.learn(file)
+    (tmp_path / "old.txt").write_text(WANT * 5)
+    assert lexicon.learn(tmp_path / "old.txt")[0]["unchanged"] == 1
+    lexicon.learn(tmp_path / "old.txt", corpus="old")
+    assert count(lexicon, "want", "inf", "old") == 5
+    assert tuples(lexicon, "SELECT * FROM verbs WHERE verb = 'want'") == [("want", 5)]
+
+
+def test_a_text_that_a_snapshot_counts_is_not_counted_again(lexicon, tmp_path):
+    lexicon.learn(FERRY)
+    lexicon.save_snapshot(tmp_path / "counts")
+    lexicon.remove(FERRY)
+    lexicon.load_snapshot(tmp_path / "counts")
+    before = contents(lexicon)
+    lexicon.learn(FERRY, replace=True)
+    with pytest.raises(SkippedError, match="snapshot"):
+        lexicon.learn(FERRY, corpus="other")
+    assert contents(lexicon) == before

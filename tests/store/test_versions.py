@@ -74,3 +74,12 @@ def test_a_database_has_one_reader(lexicon):
     with pytest.raises(UsageError, match="read by 'brent'"):
         lexicon.learn(HARBOUR, reader="parser")
     assert lexicon.learn(HARBOUR)[0]["reader"] == "brent"
+
+
+def test_the_text_of_a_snapshot_that_was_left_out_can_be_learned(upgraded, tmp_path):
+    upgraded.save_snapshot(tmp_path / "counts")
+    upgraded.remove(FERRY)
+    upgraded.load_snapshot(tmp_path / "counts")
+    assert any("left out" in note for note in upgraded.recount().notes)
+    upgraded.learn(FERRY)
+    assert contents(upgraded) == learned_afresh(FERRY)
