@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import xxhash
-from sqlalchemy import Connection, func, insert, select, union
+from sqlalchemy import Connection, Row, func, insert, select, union
 
 from lexdb.decide.evidence import Evidence
 from lexdb.errors import UsageError
@@ -89,20 +90,19 @@ def take(connection: Connection, pool: Sequence[str], credit: str) -> Snapshot:
         ours, cells = numbered(one.words), one.counts.tocoo()
         group = ours[one.head], one.kind, ours[one.marker]
         matrices[name] = np.array([*(column[cells.row] for column in group), ours[cells.col], cells.data])
-    texts = sorted({row[0] for row in _holders(connection) if row[3] in pool})
+    texts = sorted({held.fingerprint for held in _holders(connection) if held.name in pool})
     words = state.words_counted(connection, pool)
     return Snapshot(now.reader, now.counted_version, words, texts, credit, vocabulary, matrices)
 
 
-def _holders(connection: Connection) -> list[tuple[str, int, str, str, bool, str]]:
-    """Each text's fingerprint, with its source's id, path, corpus, whether that is apart, and format."""
-    s = t.sources.c
-    source = s.id, s.path, t.corpora.c.name, t.corpora.c.apart, s.format
+def _holders(connection: Connection) -> Sequence[Row[Any]]:
+    """Each text's fingerprint, with its source and corpus. A snapshot that is left out holds none."""
+    s, stale = t.sources.c, backlog.stale_snapshots(connection, state.current(connection).wanted_version)
+    source = s.id, s.path, s.format, t.corpora.c.name, t.corpora.c.apart
     texts = select(s.fingerprint, *source).join(t.corpora).where(s.format != SNAPSHOT)
-    inside = select(t.former_texts.c.fingerprint, *source).select_from(
-        t.former_texts.join(t.sources).join(t.corpora)
-    )
-    return sorted(map(tuple, connection.execute(union(texts, inside))))
+    inside = select(t.former_texts.c.fingerprint, *source).where(s.path.not_in(stale))
+    inside = inside.select_from(t.former_texts.join(t.sources).join(t.corpora))
+    return sorted(connection.execute(union(texts, inside)))
 
 
 def add(
@@ -110,34 +110,31 @@ def add(
 ) -> bool:
     """Store a snapshot for the next fold, and say whether it is new. Hold Lock.CHUNKS.
 
-    With `replace`, it replaces the corpus's snapshots that have its path or any of its texts.
+    `replace` takes out the corpus's snapshots that have its path or any of its texts.
     """
     state.choose_reader(connection, snapshot.reader, snapshot.reader)
     if not backlog.claim_version(connection, snapshot.reader_version):
         raise UsageError(
             f"{path} was counted by version {snapshot.reader_version} of the {snapshot.reader} reader, and "
-            f"this database by {state.current(connection).wanted_version}, and versions are never pooled: "
-            "give it a database of its own with --db"
+            f"this database by {state.current(connection).wanted_version}. As versions are never pooled, "
+            "run `lexdb recount` if the database is the older, or else use another with --db"
         )
     corpus_id, s = state.corpus_id(connection, corpus, apart), t.sources.c
-    twins = connection.execute(select(s.id, s.corpus_id).where(s.fingerprint == snapshot.fingerprint)).all()
-    if any(twin.corpus_id == corpus_id for twin in twins):
+    twins = dict(fetch(connection, select(s.id, s.corpus_id).where(s.fingerprint == snapshot.fingerprint)))
+    if corpus_id in twins.values():
         return False
-    texts, twin_ids = set(snapshot.texts), [twin.id for twin in twins]
-    rivals = [row[1:] for row in _holders(connection) if row[0] in texts and row[1] not in twin_ids]
+    texts = set(snapshot.texts)
     if replace:
-        named = (s.path == path) | among(connection, s.id, {rival[0] for rival in rivals})
-        older = connection.scalars(
-            select(s.id).where(named, s.corpus_id == corpus_id, s.format == SNAPSHOT)
-        ).all()
-        sources.drop(connection, older)
-        rivals = [rival for rival in rivals if rival[0] not in older]
-    for _, other, name, is_apart, kind in rivals:
-        if name == corpus or not (apart or is_apart):
-            way = "--replace swaps them" if kind == SNAPSHOT and name == corpus else "remove that first"
+        sharing = {held.id for held in _holders(connection) if held.fingerprint in texts}
+        older = select(s.id).where((s.path == path) | among(connection, s.id, sharing), s.format == SNAPSHOT)
+        sources.drop(connection, connection.scalars(older.where(s.corpus_id == corpus_id)).all())
+    for held in _holders(connection):
+        is_pooled = held.name == corpus or not (apart or held.apart)
+        if held.fingerprint in texts and is_pooled and held.id not in twins:
+            swappable = held.format == SNAPSHOT and held.name == corpus
             raise UsageError(
-                f"{path} counts text that {other} has already brought to {name!r}: {way}, "
-                "or load it into a new corpus with --apart"
+                f"{path} counts text that {held.path} has already brought to {held.name!r}: "
+                f"{'use --replace' if swappable else 'remove that first'}, or load it --apart in a new corpus"
             )
 
     (source,) = state.new_ids(connection, 1)
@@ -147,7 +144,7 @@ def add(
     )
     insert_many(connection, t.former_texts, ((text, source) for text in sorted(texts)))
     if twins:
-        theirs = select(t.source_chunks.c.chunk_id).where(t.source_chunks.c.source_id == twin_ids[0])
+        theirs = select(t.source_chunks.c.chunk_id).where(t.source_chunks.c.source_id == min(twins))
         chunk_ids = list(connection.scalars(theirs))
     else:
         chunk_ids = _insert_chunks(connection, snapshot)

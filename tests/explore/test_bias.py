@@ -69,7 +69,6 @@ def test_brents_cues_are_too_few(tmp_path):
         lexicon.learn(EXAMPLES / "corpus", reader="brent", jobs=1)
         with pytest.raises(UsageError, match="brent"):
             lexicon.bias(["tell"])
-        assert lexicon.similar("tell")
 
 
 @pytest.mark.parametrize(

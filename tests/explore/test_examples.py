@@ -42,10 +42,11 @@ def test_refusals(filled, arguments, options, message):
 
 @pytest.mark.parametrize("reader", ["parser", "brent"])
 def test_chunking_changes_nothing(tmp_path, reader):
-    answers = []
+    answers, more = [], tmp_path / "more.txt"
+    more.write_text("I am telling you. We tell them to go. They tell him to zorble. So tell us.\n")
     for size in (200, None):
         with Lexicon(tmp_path / f"{size}.db") as lexicon:
-            lexicon.learn(EXAMPLES / "corpus", reader=reader, chunk_bytes=size, jobs=1)
+            lexicon.learn(EXAMPLES / "corpus", more, reader=reader, chunk_bytes=size, jobs=1)
             everything = lexicon.examples("tell", limit=None)
             assert (
                 len(everything)

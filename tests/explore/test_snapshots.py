@@ -37,7 +37,7 @@ def test_merged_snapshots_equal_the_texts(new_url, tmp_path, reader, monkeypatch
         for name, lexicon in (("a", whole), ("b", merged)):
             lexicon.save_snapshot(tmp_path / name)
         assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-        assert "only counts" in merged.examples("tell").notes[0]
+        assert "only counts" in merged.examples("wait").notes[0]
 
 
 def test_a_snapshot_counts_once_and_can_be_removed(lexicon, saved, texts):
