@@ -30,7 +30,7 @@ from lexdb.readers.trees.sentence import (
 )
 from lexdb.readers.trees.slots import count_sites
 from lexdb.readers.trees.speech import follows_speech, opens_speech
-from lexdb.readers.trees.uses import Bytes, Kinds, sentence_clarity, write_use
+from lexdb.readers.trees.uses import Bytes, Kinds, has_recipient, sentence_clarity, write_use
 
 #: What the scan gives for a verb whose object has probably moved out of sight.
 _UNCLEAR = -1
@@ -254,6 +254,7 @@ def scan(
                     verb.cue |= cues.MOVED
                 elif not verb.cue & (cues.DOUBTFUL | cues.LOOSE) and not has_tag(s, v + 1, ADVERBS):
                     verb.cue |= cues.PLAIN
+                verb.cue |= cues.RECIPIENT * has_recipient(s, v, frame)
                 write_use(s, v, frame, length, clarity, uses[used])
                 used += 1
         sited = count_sites(s, length, sites, sited)

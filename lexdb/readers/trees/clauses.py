@@ -65,11 +65,12 @@ def is_passive(s: Sentence, v: int) -> bool:
         before -= 1
     if not is_sure and s[before].lemma_kind & (w.BE | w.HAVE) and (word.tag == p.VBN or not last):
         last = before if word.tag == p.VBN or not word.relations & SUBJECTS else 0
-    if last:
+    has_object = s[child(s, v, OBJECTS)].left == v + 1
+    if last and not (has_object and s[last].kind & w.IS_OR_HAS):
         return bool(s[last].lemma_kind & (w.BE | w.GET) and (word.tag == p.VBN or last == before))
     if word.relations & 1 << p.OBL_AGENT:
         return True
-    if not is_sure and s[child(s, v, OBJECTS)].left == v + 1 and word.relation != p.ACL:
+    if has_object and word.relation != p.ACL:
         return False
     if word.relations & SUBJECTS:  # a past tense with the wrong tag, unless as in "with the work done"
         is_absolute = word.relation == p.ADVCL or word.relations & 1 << p.NSUBJ_PASS
@@ -120,7 +121,7 @@ def clause_form(s: Sentence, c: int) -> int:
     opener = wh_word(s, c)
     if opener and not s[opener].kind & w.THAT_WORD:
         return f.WH
-    if marked_by(s, c, w.TO_WORD) or s[c].tag == p.TO:
+    if marked_by(s, c, w.TO_WORD) or s[c].kind & w.TO_WORD:
         return f.INF
     tag, subject = s[child(s, c, AUXILIARIES) or c].tag, child(s, c, SUBJECTS)
     if s[c].relation == p.CCOMP and (s[subject].kind & w.NOMINATIVE or tag in (p.VBP, p.VBZ, p.VBD, p.MD)):
@@ -147,8 +148,10 @@ def is_speech(s: Sentence, v: int, c: int) -> bool:
 
 @leaf
 def is_parenthetical(s: Sentence, v: int) -> bool:
-    """Whether a bare subject and verb interrupt the clause that is their complement: it is, I think, true."""
+    """Whether a bare subject and verb comment on the clause that is their complement: it is, I think, true."""
     word = s[v]
     if word.relation != p.PARATAXIS or not word.relations & SUBJECTS or word.right - word.left > 2:
         return False
-    return bool(s[word.head].left < word.left and word.right < s[word.head].right)
+    is_inside = word.right < s[word.head].right
+    is_tag = word.tag == p.VBP and word.right == v and s[word.left - 1].tag == p.COMMA
+    return bool(s[word.head].left < word.left and (is_inside or is_tag))

@@ -41,12 +41,13 @@ def _preposition(s: Sentence, v: int, c: int) -> int:
         return 0
     if s[c].relation == p.ADVCL:  # insist on going, regard it as true, talk about what to do
         mark = child(s, c, 1 << p.MARK | 1 << p.CASE)
-        if c < v or s[mark].tag != p.IN or s[mark].kind & w.SUBORDINATOR:
+        mark = mark or (s[c].left if s[s[c].left].kind & w.AS and s[c].left < c else 0)
+        if c < v or not (s[mark].tag == p.IN or s[mark].kind & w.AS) or s[mark].kind & w.SUBORDINATOR:
             return 0
         tag = s[child(s, c, AUXILIARIES) or c].tag
         is_phrase = tag == p.VBG or (has_tag(s, c, ADJECTIVES) and tag == s[c].tag)
         return mark if is_phrase or has_tag(s, mark + 1, WH_WORDS) else 0
-    case = child(s, c, 1 << p.CASE)
+    case = child(s, c, 1 << p.CASE) or (s[c].left if s[s[c].left].tag == p.IN and s[c].left < c else 0)
     if not case:
         return c if c > v and has_tag(s, c, PREPOSITIONS) else 0
     if s[case].tag == p.POS:
@@ -79,6 +80,13 @@ def _is_pair(s: Sentence, v: int, first: int, c: int) -> bool:
 
 
 @leaf
+def _is_comparison(s: Sentence, c: int) -> bool:
+    """Whether a clause is like that of "it looks as if he left", for which there is no frame."""
+    first = s[s[c].left]
+    return bool(s[c].relation == p.CCOMP and first.relation == p.MARK and first.kind & (w.AS | w.LIKE))
+
+
+@leaf
 def _find_objects(s: Sentence, v: int) -> None:
     """`object` is the first object and `second` the other."""
     verb, c = s[v], s[v].first_child
@@ -93,7 +101,7 @@ def _find_objects(s: Sentence, v: int) -> None:
                 verb.second = c
         elif relation == p.EXPL and c > v and s[c].kind & w.NEUTER and verb.relations & 1 << p.XCOMP:
             verb.object = c  # find it hard to say
-        elif 1 << relation & CLAUSES and verb.clause < v:
+        elif 1 << relation & CLAUSES and verb.clause < v and not _is_comparison(s, c):
             verb.clause = c
         c = s[c].next_sibling
 
@@ -106,7 +114,8 @@ def _particle(s: Sentence, v: int) -> int:
         return particle
     after: int = s[s[v].object].right + 1 if s[v].object > v and s[v + 1].relation != p.ADVMOD else v + 1
     is_like = s[after].kind & w.PARTICLE_WORD and s[after].relation == p.ADVMOD and s[after].head == v
-    return after if is_like else 0
+    opens_phrase = after > v + 1 and s[after - 1].tag != p.PRP and s[after + 1].tag in (p.IN, p.TO)
+    return after if is_like and not opens_phrase else 0
 
 
 @leaf
@@ -230,6 +239,8 @@ def find_frame(s: Sentence, v: int) -> int:
         return f.NP_PRT if verb.object else f.PRT
     if verb.clause:
         return _clause_frame(s, v)
+    if verb.object == v + 1 and s[v + 1].tag == p.PRP and opens_speech(s, v + 1):
+        return f.QUOTE
     if verb.object:
         return f.NP_NP if verb.second else f.NP_PP if verb.marker else f.NP
     if opens_speech(s, v):

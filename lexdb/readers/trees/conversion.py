@@ -233,7 +233,8 @@ class _Conversion:
         head, subject = core.head, _subject(category, children, core)
         assert head is not None
         under_be = core.category == "VP" and verb and verb.head and verb.head.lemma in ("be", "get")
-        if under_be and head.tag in (p.VBN, p.VBD) and head.form not in ("gone", "come"):
+        is_perfect = head.form in ("gone", "come") or (verb and verb.form == "'s" and head.complement)
+        if under_be and head.tag in (p.VBN, p.VBD) and not is_perfect:
             head.tag, head.passive = p.VBN, True
         inside = set_off = False
         for child in children:

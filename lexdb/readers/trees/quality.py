@@ -38,6 +38,7 @@ from lexdb.readers.trees.sentence import (
     is_adjunct,
     is_human,
 )
+from lexdb.readers.trees.uses import has_recipient
 
 #: A parser's margin below this is doubtful.
 DOUBT = 48
@@ -159,7 +160,6 @@ def cue_bits(s: Sentence, v: int, frame: int) -> int:
         cue |= PERSONAL
     if _is_governed(s, v):
         cue |= GOVERNED
-    is_dative = frame == f.NP_PP and s[verb.marker].kind & (w.TO_WORD | w.FOR)
-    if is_human(s, verb.object if frame == f.NP_NP else verb.oblique if is_dative else 0):
+    if has_recipient(s, v, frame):
         cue |= RECIPIENT
     return cue

@@ -8,6 +8,7 @@ from lexdb.readers.trees.sentence import (
     ADVERBS,
     AUXILIARIES,
     CLAUSES,
+    COMMON_NOUNS,
     DETERMINERS,
     MAX_STEPS,
     NAMES,
@@ -19,6 +20,7 @@ from lexdb.readers.trees.sentence import (
     WH_WORDS,
     Sentence,
     bits,
+    child,
     has_tag,
     is_human,
 )
@@ -77,7 +79,7 @@ def _may_be_second(s: Sentence, v: int, first: int, c: int) -> bool:
         return bool(not is_address and (is_opened or is_firm or not s[first].kind & w.HER))
     if is_recipient:
         return bool(is_opened or is_human(s, first) or is_firm)
-    return is_opened and is_human(s, first)
+    return is_opened or (has_tag(s, first, NAMES) and has_tag(s, c, COMMON_NOUNS))
 
 
 @leaf
@@ -90,10 +92,12 @@ def _object_relation(s: Sentence, v: int, first: int, c: int) -> int:
         return relation if is_wh or (s[c].margin >= FIRM // 2 and not s[v].passive) else p.DEP
     if s[c].kind & w.NOMINATIVE or _is_inverted(s, v):
         return p.DEP if s[v].relations & SUBJECTS else p.NSUBJ
+    if first and s[c].tag == p.JJ and start == c == s[first].right + 1:
+        return p.XCOMP
     if first:
         if not _may_be_second(s, v, first, c):
             return p.DEP
-        is_title = has_tag(s, c, NAMES) and start == c
+        is_title = has_tag(s, c, NAMES) and start == c and not has_tag(s, first, NAMES)
         is_role = is_human(s, c) and s[c].tag != p.PRP and s[first].margin < FIRM // 2
         return p.XCOMP if is_title or is_role else relation
     if s[v].passive:
@@ -119,6 +123,10 @@ def repair_dependents(s: Sentence, v: int) -> None:
                 word.relation = _object_relation(s, v, first, c)
             elif word.relation == p.XCOMP:
                 word.relation = _open_relation(s, v, edge, c)
+            elif word.relation == p.ADVMOD and word.tag == p.IN and not word.kind & w.PARTICLE_WORD:
+                word.relation = p.OBL if c == v + 1 and verb.passive else p.ADVMOD  # it was looked after
+            elif word.relation == p.PARTICLE and word.tag == p.IN and not word.kind & w.PARTICLE_WORD:
+                word.relation = p.OBL
             elif word.relation == p.CCOMP:
                 word.relation = _closed_relation(s, v, edge, c)
         if c > v and 1 << word.relation & (OBJECTS | 1 << p.EXPL):
@@ -154,8 +162,10 @@ def adopt_complement(s: Sentence, v: int) -> None:
 
 @leaf
 def _is_inverted(s: Sentence, v: int) -> bool:
-    """Whether a finite verb lacks a subject and follows a place or time: here comes the bus."""
+    """Whether a verb lacks a subject and follows "there", a place or a time: here comes the bus."""
     verb = s[v]
+    if s[child(s, v, 1 << p.EXPL)].kind & w.THERE and not verb.relations & SUBJECTS:
+        return True
     if verb.tag not in (p.VBZ, p.VBD) or verb.relations & SUBJECTS or verb.relation != p.ROOT:
         return False
     first = verb.first_child
@@ -193,7 +203,8 @@ def _closed_relation(s: Sentence, v: int, edge: int, c: int) -> int:
 
 @leaf
 def is_question(s: Sentence, v: int, c: int) -> bool:
-    """Whether what the parser took for an object opens a question: explain why they left."""
-    if s[c].margin == p.SURE or not has_tag(s, s[c].left, WH_WORDS) or s[s[c].left].kind & w.WHEN:
+    """Whether what is labelled an object opens a question: explain why they left."""
+    if not has_tag(s, s[c].left, WH_WORDS) or s[s[c].left].kind & w.WHEN:
         return False
-    return bool(s[c].tag == p.WRB or (s[v].clause > c and s[s[v].clause].relation == p.CCOMP))
+    is_split = s[c].margin < p.SURE and s[v].clause > c and s[s[v].clause].relation == p.CCOMP
+    return bool(s[c].tag == p.WRB or is_split)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from lexdb import frames as f
 from lexdb.kernels import leaf
 from lexdb.readers import reading as r
 from lexdb.readers.cues import DOUBTFUL, LOOSE, MOVED, PARTICIPLE, PLAIN
 from lexdb.readers.trees import parsed as p
-from lexdb.readers.trees.sentence import Ints, Sentence, bits, blank_sentence, has_tag
+from lexdb.readers.trees import words as w
+from lexdb.readers.trees.sentence import Ints, Sentence, bits, blank_sentence, has_tag, is_human
 from lexdb.readers.trees.slots import SITES_PER_TOKEN, filler
 from lexdb.readers.trees.vocabulary import make_reading
-from lexdb.readers.trees.words import QUOTE_MARK, word_kinds
 
 Bytes, Kinds = NDArray[np.uint8], NDArray[np.int64]
 #: Takes text, tokens, bounds, each word's classes and room for a sentence. Fills the two arrays after those,
@@ -30,7 +31,7 @@ def read_with(kernel: Kernel, parsed: p.Parsed) -> r.Reading:
     tags = parsed.tokens[:, p.TAG]
     uses = np.zeros((np.count_nonzero((tags >= p.VB) & (tags <= p.VBG)), r.USE_COLUMNS), np.int32)
     sites = np.empty((SITES_PER_TOKEN * len(tags) + 1, r.TIMES), np.int32)
-    text, kinds = np.frombuffer(parsed.text, np.uint8), word_kinds(parsed.words)
+    text, kinds = np.frombuffer(parsed.text, np.uint8), w.word_kinds(parsed.words)
     used, sited = kernel(
         text, parsed.tokens, parsed.bounds, kinds, blank_sentence(parsed.bounds), uses, sites
     )
@@ -43,8 +44,8 @@ def sentence_clarity(s: Sentence, length: int, text: Bytes) -> int:
     clutter = quotes = 0
     for i in range(1, length + 1):
         clutter += has_tag(s, i, _CLUTTER)
-        quotes += s[i].kind & QUOTE_MARK != 0 and s[i].tag != p.POS
-    opening = s[2 if s[1].kind & QUOTE_MARK else 1].start
+        quotes += s[i].kind & w.QUOTE_MARK != 0 and s[i].tag != p.POS
+    opening = s[2 if s[1].kind & w.QUOTE_MARK else 1].start
     is_lower = opening < len(text) and _LOWER_A <= text[opening] <= _LOWER_Z
     is_closed = s[length].tag == p.STOP or s[length - 1].tag == p.STOP
     excess = (max(length - LONGEST, 0) + TOKENS_PER_POINT - 1) // TOKENS_PER_POINT
@@ -66,3 +67,10 @@ def write_use(s: Sentence, v: int, frame: int, length: int, clarity: int, use: I
     direct, indirect = (verb.second, verb.object) if verb.second else (verb.object, 0)
     for column, word in enumerate((verb.subject, direct, indirect, verb.oblique)):
         use[r.SUBJECT + column] = filler(s, word)
+
+
+@leaf
+def has_recipient(s: Sentence, v: int, frame: int) -> bool:
+    """Whether a person is the first of two objects, or comes after the object with "to" or "for"."""
+    is_dative = frame == f.NP_PP and s[s[v].marker].kind & (w.TO_WORD | w.FOR)
+    return is_human(s, s[v].object if frame == f.NP_NP else s[v].oblique if is_dative else 0)
