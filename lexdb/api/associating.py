@@ -13,6 +13,7 @@ from lexdb.store.tables import attachment_lists, filler_lists
 from lexdb.table import Table
 
 if TYPE_CHECKING:
+    from lexdb.explore.attachment import Associations
     from lexdb.explore.similarity import Space
     from lexdb.store.lists import Lists
 
@@ -81,23 +82,24 @@ class Associating(Asking):
         The corpus counts decide, together with the labelled cases in `train` if there are any.
         """
         from lexdb.explore import attachment, quadruples
-        from lexdb.store import lists
 
         asked = quadruples.read(cases, encoding)
         labelled = [] if train is None else quadruples.read(train, encoding, labelled=True)
         with self.database.read() as connection:
-            pool = questions.counted_pool(connection, corpora, "attachment")
-            corpus = self._kept(
-                connection,
-                pool,
-                "attachment",
-                lambda: attachment.Associations(
-                    lists.read(connection, attachment_lists, pool),
-                    self._lists(connection, pool),
-                    questions.with_objects(connection, pool),
-                ),
-            )
+            corpus = self._associations(connection, questions.counted_pool(connection, corpora, "attachment"))
         return attachment.attach(asked, labelled, corpus)
+
+    def _associations(self, connection: Connection, pool: list[str]) -> "Associations":
+        from lexdb.explore.attachment import Associations
+        from lexdb.store import lists
+
+        def build() -> Associations:
+            sites = lists.read(connection, attachment_lists, pool)
+            return Associations(
+                sites, self._lists(connection, pool), questions.with_objects(connection, pool)
+            )
+
+        return self._kept(connection, pool, "attachment", build)
 
     def _space(self, connection: Connection, pool: list[str]) -> "Space":
         from lexdb.explore.similarity import Space

@@ -10,7 +10,6 @@ from scipy import sparse
 from sqlalchemy import Connection, Table, select
 
 from lexdb.store import state
-from lexdb.store.dialects import among
 from lexdb.store.vocabulary import Vocabulary
 
 _KINDS = 10  # a kind is stored as a digit
@@ -63,13 +62,9 @@ class Lists:
         )
 
 
-def read(
-    connection: Connection, table: Table, corpora: Sequence[str], heads: Iterable[str] | None = None
-) -> Lists:
-    """The lists of a pool of corpora, for all heads or some."""
+def read(connection: Connection, table: Table, corpora: Sequence[str]) -> Lists:
+    """The lists of a pool of corpora."""
     query = select(table.c.head, table.c.counts).where(table.c.part_id.in_(state.parts(corpora)))
-    if heads is not None:
-        query = query.where(among(connection, table.c.head, sorted(set(heads))))
     vocabulary = Vocabulary()
     keys, members = [np.zeros((4, 0), np.int64)], [np.zeros((2, 0), np.int64)]
     for rows in connection.execute(query).partitions(200):
