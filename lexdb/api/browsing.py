@@ -19,7 +19,7 @@ from lexdb.table import Table
 Record = dict[str, Any]
 
 #: What a frame's verbs can be ordered by.
-ORDERS = ("count", "share", "confidence", "verb")
+ORDERS = ("count", "typicality", "confidence", "verb")
 _COMPOUND = [frame for frame in FRAMES if "_" in frame]
 _MATCHES = 12
 _FRONT_PAGE_VERBS = 40

@@ -8,7 +8,7 @@ from lexdb.decide.settings import LEAST_CONFIDENCE
 
 _CONCLUSIONS = {
     "accepted": "",
-    "unsure": " There is too little evidence to say that the verb lacks it.",
+    "unsure": " There is too little evidence to rule it out.",
     "rejected": " So few in so many uses are evidence that the verb lacks it.",
 }
 

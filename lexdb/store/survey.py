@@ -14,6 +14,7 @@ _SCORED = "run", "gold", "scope", "verdicts", "precision", "recall", "f"
 _scores = table(
     "scores", *(column(name, Boolean if name == "verdicts" else None) for name in ("frame", *_SCORED))
 )
+_DOUBT = 20.0  # typicality is the share among so many more uses, so that 2 out of 2 does not come first
 _LAST_LETTER = chr(0x10FFFF)
 
 
@@ -51,7 +52,8 @@ def page_of(
 ) -> tuple[Table, int]:
     """Some of a query's verbs, by name or from the highest figure down, and how many there are in all."""
     c = query.selected_columns
-    keys = [c.verb] if order == "verb" else [c[order].desc(), c.count.desc(), c.verb]
+    figure = c.count / (c.verb_count + _DOUBT) if order == "typicality" else c[order]
+    keys = [c.verb] if order == "verb" else [figure.desc(), c.count.desc(), c.verb]
     total = connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
     return tabulate(connection, query.order_by(*keys).limit(limit).offset(offset)), total
 

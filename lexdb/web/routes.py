@@ -80,10 +80,11 @@ def examples(
     frame: Choice = None,
     marker: Choice = None,
     voice: Choice = None,
+    corpus: Choice = None,
     limit: Limit = 25,
 ) -> Answer:
     """The sentences behind a count, clearest first."""
-    return _rows(_lexicon(request).examples(verb, frame, marker, voice=voice, limit=limit))
+    return _rows(_lexicon(request).examples(verb, frame, marker, voice=voice, corpora=corpus, limit=limit))
 
 
 @_route("/fillers/{verb:path}")

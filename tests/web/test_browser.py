@@ -82,9 +82,10 @@ def test_from_a_search_to_the_evidence(page, filled):
 
 def test_bars_are_drawn_to_scale(page, filled):
     visit(page, "/verb/tell")
-    frames = [row for row in filled.entry("tell")["frames"] if row["count"]]
+    frames = [row for row in filled.entry("tell")["frames"] if row["status"] == "accepted"]
     top = math.ceil(10 * max(row["high"] for row in frames)) / 10
     expect(page.locator("#accepted h2")).to_contain_text(f"0 to {top:.0%}")
+    assert frames
     for row in frames:
         track, fill, whiskers = (
             page.locator(f"#{row['frame']} .bar .{part}").bounding_box()

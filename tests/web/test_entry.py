@@ -129,7 +129,7 @@ def test_a_frame_lists_its_verbs_in_pages(learned):
     assert [row["verb"] for page in pages for row in page["verbs"]] == [row["verb"] for row in wanted]
     assert pages[0]["total"] == len(wanted) > 3
     assert {row["frame"]: row["verbs"] for row in learned.overview()["frames"]}["np"] == len(wanted)
-    assert "rely" in [row["verb"] for row in learned.frame("pp", "On", order="share")["verbs"]]
+    assert "rely" in [row["verb"] for row in learned.frame("pp", "On", order="typicality")["verbs"]]
     with pytest.raises(UsageError, match="unknown order"):
         learned.frame("np", order="size")
 
