@@ -31,6 +31,8 @@ _SIGNATURES = {
 }
 _SIGNATURE = re.compile(b"|".join(map(re.escape, _SIGNATURES)))
 _BINARY_WINDOW = 8000
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*m")
 
 
 def unsupported(what: str) -> InputError:
@@ -49,19 +51,20 @@ def checked_encoding(encoding: str | None) -> str:
 def decoded(head: bytes, stream: Stream, encoding: str | None) -> Stream:
     """A stream that begins with `head`, as UTF-8 in blocks of whole characters.
 
-    Every line ends in a line feed alone, and there are no byte order marks. One at the start of the file
-    names its encoding.
+    Every line ends in a line feed alone, and there are no terminal colour codes or byte order marks. A mark
+    at the start of the file names its encoding.
     """
     if signature := _SIGNATURE.match(head):
         raise unsupported(_SIGNATURES[signature[0]])
     marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
     encoding = marked or checked_encoding(encoding)
-    if head.find(0, 0, _BINARY_WINDOW) >= 0 and not encoding.startswith(("utf-16", "utf-32")):
+    if _is_binary(head[:_BINARY_WINDOW]) and not encoding.startswith(("utf-16", "utf-32")):
         raise InputError("is a binary file, not text (for UTF-16 with no mark, give --encoding utf-16-le)")
     lines, held = 0, b""
     try:
         for block in _as_utf8(stream, encoding):
             block = held + (block.replace(codecs.BOM_UTF8, b"") if codecs.BOM_UTF8[0] in block else block)
+            block = _COLOUR_CODE.sub(b"", block) if b"\x1b" in block else block
             held = block[-2:][len(block[-2:].rstrip(b"\r")) :]  # a line feed may follow in the next block
             block = with_line_feeds(block[: len(block) - len(held)])
             lines += block.count(b"\n")
@@ -70,6 +73,11 @@ def decoded(head: bytes, stream: Stream, encoding: str | None) -> Stream:
         raise _undecodable(error, encoding, lines) from None
     if held:
         yield with_line_feeds(held)
+
+
+def _is_binary(head: bytes) -> bool:
+    """A stray NUL is not enough: one byte in fifty must be a control character."""
+    return 0 in head and 50 * len(_CONTROL.findall(head)) > len(head)
 
 
 def _as_utf8(stream: Stream, encoding: str) -> Stream:

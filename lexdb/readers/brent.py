@@ -1,6 +1,10 @@
 """Brent's (1993) six cues, read from closed-class words and capitals alone.
 
 Any word may turn out to be a verb, so all are counted by form, and `stems.verbs_of` settles which are.
+
+Where the paper is silent or we depart from it: a run of capitalised words is one name, wherever a name may
+stand; a capital makes no name after a verb that is in capitals or a headline; closed-class words are neither
+names nor verbs; contracted auxiliaries are tensed; and no cue crosses the end of a sentence.
 """
 
 import numpy as np

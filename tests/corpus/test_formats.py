@@ -26,6 +26,8 @@ AND MORE ***\n\nProduced by some\nvolunteers\n\n{ONE}\n\nEnd of Project Gutenber
 Give."""
 SAMPLES = [
     ("text", "a", f"{ONE}\n{TWO}"),
+    ("text", "a.log", f"\x1b[1;32m{ONE}\x1b[0m\0{TWO}{' ' * 50}"),
+    ("csv", "a.csv", f'text,id\n"<b>{ONE}</b><p>We don&#39;t mind it.",1\n'),
     ("gutenberg", "a.txt", GUTENBERG),
     ("wikiextractor", "wiki_00", f'<doc id="1" url="u" title="A > B">\n{ONE}\n&lt;br&gt;{TWO}\n</doc>\n'),
     ("jsonl", "a.jsonl", f'{{"id": 1, "text": "{ONE}"}}\n\n{{"text": null}}\n{{"text": "{TWO}"}}'),
@@ -153,7 +155,7 @@ def test_text_stays_on_its_line(tmp_path):
         if format in ("text", "gutenberg", "wikiextractor", "jsonl", "csv", "markdown", "chat"):
             lines = read(saved(tmp_path, name, content))[1].decode().replace("\r", "\n").split("\n")
             place = next(number for number, line in enumerate(lines) if "mind" in line)
-            assert "don't min" in content.split("\n")[place]
+            assert " min" in content.split("\n")[place]
 
 
 def test_conllu_has_a_sentence_in_each_unit(tmp_path):

@@ -1,16 +1,14 @@
 """What the formats with a text field share."""
 
-import re
 from collections.abc import Collection, Iterable
 
 from lexdb.corpus.cleaning import as_line, cleaned
+from lexdb.corpus.formats.remnants import without_html
 from lexdb.corpus.streams import Stream, gathered
 from lexdb.errors import InputError
 
 #: The text is in the first of these fields that there is, in any letter case.
 USUAL_FIELDS = ("text", "content", "body", "sentence", "utterance", "article", "document", "review")
-
-_BREAK_TAG = re.compile(rb"<(?:br ?/?|/?p)>")
 
 
 def find_field(fields: Collection[str], wanted: str | None) -> str | None:
@@ -41,6 +39,5 @@ def text_of(value: object, place: str) -> str:
 
 
 def cleaned_records(texts: Iterable[str]) -> Stream:
-    """Clean text with a line for each record. Text from the web often keeps its tags for breaks."""
-    blocks = gathered(map(as_line, texts))
-    return cleaned((_BREAK_TAG.sub(b"\v\v", block) for block in blocks), wrapped=False)
+    """Clean text with a line for each record."""
+    return cleaned(map(without_html, gathered(map(as_line, texts))), wrapped=False)
