@@ -1,6 +1,7 @@
 """Fitting the tests to a dictionary."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -15,20 +16,23 @@ from lexdb.decide.settings import ALPHAS, LEAST_CONFIDENCE
 from lexdb.decide.statistics import Floats, Integers, binomial_tail
 from lexdb.decide.tallies import Tallies, tally
 from lexdb.errors import UsageError
-from lexdb.frames import BRENT_FRAMES, FRAMES, NO_FRAME, NP_PRT, PRT, QUOTE, THAT
+from lexdb.frames import BRENT_FRAMES, FRAMES, ING, NO_FRAME, NP_PRT, PRT, QUOTE
 from lexdb.gold.dictionary import Dictionary
 
 HAS, LACKS, UNKNOWN = 1, 0, -1
 #: A frame that the dictionary cannot express is judged by its own counts, as this like frame would be.
-TWINS = {PRT: NP_PRT, QUOTE: THAT}
-#: How hard weights are held to their prior: those of all frames together, and a frame's on each kind of feature.
-POOLED, WHOLE, OWN, INTERCEPT = 3.0, 25.0, 8.0, 0.3
+TWINS = {PRT: NP_PRT, QUOTE: ING}
+#: How hard the weights on a verb's features and on an entry's are held to their prior: in the regression for
+#: all frames together, and in a frame's own.
+POOLED, PER_FRAME, INTERCEPT = (100.0, 10.0), (30.0, 20.0), 0.3
 #: A verb with this many tokens is common. Fitting needs LEAST_VERBS of the dictionary's with FEW tokens.
 COMMON, FEW, LEAST_VERBS = 50, 10, 20
 #: Where fitting the false cues starts: the rate from each source, and the gamma's shape.
 LEAK, SHAPE = 0.003, 1.0
-#: The error rates tried for the plain tests.
-RATES = np.geomspace(0.0001, 0.5, 38).round(4)
+#: The typical share of a frame that no common verb has.
+TYPICAL = 0.05
+#: The error rates tried for the plain tests. Of two that do equally well, the higher is taken.
+RATES = np.geomspace(0.5, 0.0001, 38).round(4)
 
 
 class Sample(NamedTuple):
@@ -36,6 +40,21 @@ class Sample(NamedTuple):
 
     tallies: Tallies
     labels: Integers  # verbs by frames: HAS, LACKS or UNKNOWN
+
+
+class Examples(NamedTuple):
+    """The entries that were seen and that the dictionary judges, from all samples."""
+
+    features: Floats
+    frame: Integers
+    label: Floats
+    weight: Floats
+    count: Integers
+    total: Integers
+
+    def of(self, frame: int) -> "Examples":
+        rows = self.frame == frame
+        return Examples._make(column[rows] for column in self)
 
 
 def calibrate(evidence: Evidence, reader: str, dictionary: Dictionary) -> dict[str, Any]:
@@ -53,7 +72,11 @@ def calibrate(evidence: Evidence, reader: str, dictionary: Dictionary) -> dict[s
             f"calibrating needs {LEAST_VERBS} of the dictionary's verbs with {FEW} or more tokens in the corpus, "
             f"and there are {verbs}: learn more text, or use a larger dictionary"
         )
-    return _refit(shipped(reader), [known], frames).as_json(reader)
+    fitted = deepcopy(shipped(reader))
+    examples = _examples([known], fitted)
+    for frame in frames:
+        _fit_frame(fitted, frame, examples.of(frame), known)
+    return fitted.as_json(reader)
 
 
 def sample(evidence: Evidence, dictionary: Dictionary) -> Sample:
@@ -68,85 +91,90 @@ def sample(evidence: Evidence, dictionary: Dictionary) -> Sample:
 
 def fit(samples: Sequence[Sample], marker_weights: Floats) -> Parameters:
     """Fit the frames' parameters afresh. The first sample is the largest; the others teach what size does."""
-    adjuncts = markers.adjunct_rates(samples[0].tallies)
-    features, frame, label, weight = _examples(samples, adjuncts)
-    own = np.column_stack([features[:, profile.WHOLE_FEATURES : -1], np.eye(NO_FRAME)[frame]])
-    pooled = logistic(own, label, weight, np.zeros(own.shape[1]), np.full(own.shape[1], POOLED))
-    weights = np.zeros((NO_FRAME, features.shape[1]))
-    weights[:, profile.WHOLE_FEATURES : -1], weights[:, -1] = pooled[:-NO_FRAME], pooled[-NO_FRAME:]
+    largest = samples[0]
+    leaks = np.array([_leaks(largest, frame) for frame in range(NO_FRAME)])
+    typical, bounds = np.full(NO_FRAME, TYPICAL), np.full((len(ALPHAS), NO_FRAME), RATES[-1])
+    adjuncts = markers.adjunct_rates(largest.tallies)
+    fitted = Parameters(leaks, np.empty(0), typical, bounds, adjuncts, marker_weights)
+    examples = _examples(samples, fitted)
+    fitted = replace(fitted, weights=_pooled_weights(examples))
+    for frame in range(NO_FRAME):
+        if frame not in TWINS:
+            _fit_frame(fitted, frame, examples.of(frame), largest)
     for silent, twin in TWINS.items():
-        rows, part = frame == twin, slice(profile.WHOLE_FEATURES, None)
-        weights[silent, part] = logistic(
-            features[rows, part], label[rows], weight[rows], weights[twin, part], _stiffness(features)[part]
-        )
-    leaks = np.tile([*[LEAK] * (NO_FRAME + 2), SHAPE], (NO_FRAME, 1))
-    typical, bounds = np.full(NO_FRAME, 0.05), np.full((len(ALPHAS), NO_FRAME), 0.02)
-    start = Parameters(leaks, weights, typical, bounds, adjuncts, marker_weights)
-    fitted = _refit(start, samples, [f for f in range(NO_FRAME) if f not in TWINS])
-    for silent, twin in TWINS.items():
-        fitted.leaks[silent], fitted.typical[silent] = fitted.leaks[twin], fitted.typical[twin]
-        fitted.leaks[silent, [silent, twin]] = fitted.leaks[twin, [twin, silent]]
-        fitted.bounds[:, silent] = fitted.bounds[:, twin]
+        like = examples.of(twin)
+        like.features[:, : profile.WHOLE_FEATURES] = fitted.weights[silent] = 0
+        _fit_frame(fitted, silent, like, largest)
+        typical[silent], leaks[silent] = typical[twin], leaks[twin]
+        leaks[silent, [silent, twin]] = leaks[twin, [twin, silent]]
     return fitted
 
 
-def _refit(prior: Parameters, samples: Sequence[Sample], frames: Sequence[int]) -> Parameters:
-    features, frame, label, weight = _examples(samples, prior.adjuncts)
-    fitted = replace(prior, **{name: array.copy() for name, array in vars(prior).items()})
-    tallies, labels = samples[0]
-    sources, totals = profile.sources(tallies), tallies.totals
-    for f in frames:
-        rows = frame == f
-        fitted.weights[f] = logistic(
-            features[rows], label[rows], weight[rows], prior.weights[f], _stiffness(features)
-        )
-        lacking, others = sources[labels[:, f] == LACKS], np.arange(prior.leaks.shape[1]) != f
-        fitted.leaks[f, f] = 0
-        fitted.leaks[f, others] = gamma_poisson(
-            lacking[:, others[:-1]], lacking[:, f], prior.leaks[f, others]
-        )
-        having = (labels[:, f] == HAS) & (totals >= COMMON)
-        fitted.typical[f] = np.median([*tallies.counts[having, f] / totals[having], prior.typical[f]])
-        if rows.any():
-            chance = special.expit(features[rows] @ fitted.weights[f])
-            fitted.bounds[:, f] = _bounds(samples, f, (chance + label[rows]) / 2)
-    return fitted
+def _leaks(known: Sample, frame: int) -> Floats:
+    """Fit a frame's false cues on the verbs that lack it."""
+    lacking = profile.sources(known.tallies)[known.labels[:, frame] == LACKS]
+    others = np.delete(lacking, frame, axis=1)
+    prior = np.array([LEAK] * others.shape[1] + [SHAPE])
+    return np.insert(gamma_poisson(others, lacking[:, frame], prior), frame, 0)
 
 
-def _stiffness(features: Floats) -> Floats:
-    own = features.shape[1] - profile.WHOLE_FEATURES - 1
-    return np.array([WHOLE] * profile.WHOLE_FEATURES + [OWN] * own + [INTERCEPT])
-
-
-def _examples(samples: Sequence[Sample], adjuncts: Floats) -> tuple[Floats, Integers, Floats, Floats]:
-    """The features, frame, label and weight of each entry that was seen and that the dictionary judges."""
+def _examples(samples: Sequence[Sample], fitted: Parameters) -> Examples:
+    """The samples show the same verbs again and again, so each weighs less than 1."""
     pieces = []
     for tallies, labels in samples:
-        verb, frame = tallies.seen
-        rows = labels[verb, frame] != UNKNOWN
-        pieces.append((profile.features(tallies, adjuncts)[rows], frame[rows], labels[verb, frame][rows]))
-    features, frame, label = map(np.concatenate, zip(*pieces, strict=True))
-    return features, frame, label.astype(float), np.full(len(label), len(samples) ** -0.5)
+        features = profile.describe(tallies, fitted.leaks, markers.contrast(tallies, fitted.adjuncts))
+        rows = labels[tallies.seen] != UNKNOWN
+        verb, frame = (column[rows] for column in tallies.seen)
+        both = np.hstack([features.whole[verb] * profile.ELSEWHERE[frame], features.own[rows]])
+        weight = np.full(len(verb), len(samples) ** -0.5)
+        counts = tallies.counts[verb, frame], tallies.totals[verb]
+        pieces.append(Examples(both, frame, 1.0 * labels[verb, frame], weight, *counts))
+    return Examples._make(map(np.concatenate, zip(*pieces, strict=True)))
 
 
-def _bounds(samples: Sequence[Sample], frame: int, truth: Floats) -> Floats:
-    """For each operating point, the rate with which the binomial test accepts the entries most worth having."""
-    pairs = []
-    for tallies, labels in samples:
-        rows = (tallies.counts[:, frame] > 0) & (labels[:, frame] != UNKNOWN)
-        pairs.append([tallies.counts[rows, frame], tallies.totals[rows]])
-    count, total = np.concatenate(pairs, axis=1)
-    accepted = binomial_tail(count, total, RATES[:, None]) < ALPHAS["balance"]
-    worth = truth[:, None] - list(LEAST_CONFIDENCE.values())
-    return np.asarray(RATES[::-1][(accepted[::-1] @ worth).argmax(axis=0)])
+def _stiffness(strengths: tuple[float, float], size: int, intercepts: int) -> Floats:
+    own = size - profile.WHOLE_FEATURES - intercepts
+    return np.repeat([*strengths, INTERCEPT], [profile.WHOLE_FEATURES, own, intercepts])
 
 
-def marker_labels(evidence: Evidence, tallies: Tallies, dictionary: Dictionary) -> Integers:
+def _pooled_weights(examples: Examples) -> Floats:
+    """One regression for all frames, with an intercept for each. It is the prior of each frame's own."""
+    features = np.hstack([examples.features[:, :-1], np.eye(NO_FRAME)[examples.frame]])
+    size = features.shape[1]
+    weights = logistic(
+        features, examples.label, examples.weight, np.zeros(size), _stiffness(POOLED, size, NO_FRAME)
+    )
+    return np.column_stack([np.tile(weights[:-NO_FRAME], (NO_FRAME, 1)), weights[-NO_FRAME:]])
+
+
+def _fit_frame(fitted: Parameters, frame: int, examples: Examples, largest: Sample) -> None:
+    """Move a frame's weights, error bounds and typical share from what `fitted` holds towards the examples."""
+    features, _, label, weight, count, total = examples
+    if not len(label):
+        return
+    stiffness = _stiffness(PER_FRAME, features.shape[1], 1)
+    fitted.weights[frame] = logistic(features, label, weight, fitted.weights[frame], stiffness)
+
+    # The bound for an operating point is the one that lets through the entries most worth having.
+    chance = (special.expit(features @ fitted.weights[frame]) + label) / 2
+    pairs, place = np.unique([count, total], axis=1, return_inverse=True)
+    worth = [np.bincount(place, chance - least) for least in LEAST_CONFIDENCE.values()]
+    accepted = binomial_tail(*pairs, RATES[:, None]) < ALPHAS["balance"]
+    fitted.bounds[:, frame] = RATES[(worth @ accepted.T).argmax(axis=1)]
+
+    tallies, labels = largest
+    having = (labels[:, frame] == HAS) & (tallies.totals >= COMMON)
+    shares = tallies.counts[having, frame] / tallies.totals[having]
+    fitted.typical[frame] = np.median([*shares, fitted.typical[frame]])
+
+
+def _marker_labels(evidence: Evidence, tallies: Tallies, dictionary: Dictionary) -> Integers:
     """Whether a dictionary names each preposition seen. It is silent on a verb's frame where it names none."""
     named = set(dictionary.markers)
     judged = {(verb, frame) for verb, frame, _ in named}
+    words = [markers.SAME.get(word, word) for word in evidence.markers]
     keys = (
-        (evidence.verbs[verb], FRAMES[frame], evidence.markers[marker])
+        (evidence.verbs[verb], FRAMES[frame], words[marker])
         for verb, frame, marker in zip(*tallies.marked, strict=True)
     )
     labels = np.array([key in named if key[:2] in judged else UNKNOWN for key in keys], int)
@@ -158,6 +186,6 @@ def fit_markers(samples: Sequence[Evidence], dictionary: Dictionary) -> Floats:
     tallied = list(map(tally, samples))
     adjuncts = markers.adjunct_rates(tallied[0])
     features = np.concatenate([markers.features(t, markers.contrast(t, adjuncts)) for t in tallied])
-    label = np.concatenate([marker_labels(e, t, dictionary) for e, t in zip(samples, tallied, strict=True)])
+    label = np.concatenate([_marker_labels(e, t, dictionary) for e, t in zip(samples, tallied, strict=True)])
     rows, size = label != UNKNOWN, features.shape[1]
     return logistic(features[rows], label[rows] * 1.0, np.ones(rows.sum()), np.zeros(size), np.ones(size))

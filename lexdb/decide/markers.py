@@ -9,20 +9,26 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from lexdb.decide.statistics import Flags, Floats, Integers, gamma_poisson_tail
-from lexdb.decide.tallies import ALL, TIGHT, Tallies
+from lexdb.decide.statistics import Flags, Floats, Integers, gamma_poisson_tail, root_share, surprise
+from lexdb.decide.tallies import ALL, TIGHT, Tallies, purity
 from lexdb.frames import INTRANS, NP, NP_PP, NP_PRT, PP, PRT
 
 #: The prepositions with a rate of their own as adjuncts. The last stands for all others.
 PREPOSITIONS = (
-    *("in", "on", "at", "to", "for", "with", "from", "by", "as", "of", "into", "about", "upon", "over"),
+    *("in", "on", "at", "to", "for", "with", "from", "by", "as", "of", "into", "about", "over"),
     *("through", "against", "under", "like", "after", "before", "during", "between", "without", "within", ""),
 )
+#: Other spellings of a preposition.
+SAME = {"upon": "on", "toward": "towards"}
+#: Every event has a place, so these must stand out from a rate this many times as high.
+LOCATIVES, LOCATIVE_FACTOR = ("in", "on", "at"), 2
 #: The frames among which a marker's frame is one choice. The verb's other tokens count for ELSEWHERE each.
 BARE, WITH_OBJECT = [INTRANS, PP, PRT], [NP, NP_PP, NP_PRT]
 ELSEWHERE = 0.1
-#: How often a particle is read where there is none.
-FALSE_PARTICLES = 0.002
+#: How often a particle is read where there is none, and how often a word that may be a preposition is.
+FALSE_PARTICLE, MISREAD = 0.001, 0.0025
+#: The part of a marker's uses in which an object is missed or invented: "put [it] down" read as `prt`.
+CROSSED = 0.02
 #: The shape of the gamma factor by which verbs differ in their adjuncts.
 SHAPE = 1.5
 #: In estimating the adjunct rates: the tokens that a verb needs, and the part of verbs taken not to govern.
@@ -37,10 +43,6 @@ class Contrast(NamedTuple):
     rate: Floats
     p_value: Floats
 
-    @property
-    def surprise(self) -> Floats:
-        return np.asarray(np.log1p(-np.log(np.maximum(self.p_value, 1e-30))))
-
 
 def is_preposition(frame: Integers) -> Flags:
     return np.isin(frame, (PP, NP_PP))
@@ -49,7 +51,9 @@ def is_preposition(frame: Integers) -> Flags:
 def preposition_numbers(tallies: Tallies) -> Integers:
     """Each marker's place in PREPOSITIONS."""
     places = {word: place for place, word in enumerate(PREPOSITIONS)}
-    return np.array([places.get(word, places[""]) for word in tallies.markers], int)[tallies.marked[2]]
+    return np.array([places.get(SAME.get(word, word), places[""]) for word in tallies.markers], int)[
+        tallies.marked[2]
+    ]
 
 
 def _room(tallies: Tallies) -> Floats:
@@ -60,38 +64,55 @@ def _room(tallies: Tallies) -> Floats:
 
 
 def contrast(tallies: Tallies, adjuncts: Floats) -> Contrast:
-    verb, frame, _ = tallies.marked
+    verb, frame, marker = tallies.marked
     side = np.isin(frame, WITH_OBJECT).astype(int)
     count, room = tallies.marker_views[TIGHT], _room(tallies)[side, verb]
-    rate = np.where(is_preposition(frame), adjuncts[side, preposition_numbers(tallies)], FALSE_PARTICLES)
+    number = preposition_numbers(tallies)
+    misread = np.where(number == PREPOSITIONS.index(""), FALSE_PARTICLE, MISREAD)
+    _, pair = np.unique(
+        (verb * len(tallies.markers) + marker) * 2 + is_preposition(frame), return_inverse=True
+    )
+    across = np.bincount(pair, count)[pair] - count
+    rate = np.where(is_preposition(frame), adjuncts[side, number], misread) + CROSSED * across / room
+    rate = np.minimum(rate, 1 / 3)
     p_value = gamma_poisson_tail(count, (room - count + 1) * rate / (1 - rate), SHAPE)
     return Contrast(count, room, rate, np.where(count > 0, p_value, 1))
 
 
+def preposition_counts(tallies: Tallies) -> Floats:
+    """For `pp` and `np_pp`, verbs by PREPOSITIONS."""
+    verb, frame, _ = tallies.marked
+    counts = np.zeros((2, len(tallies.counts), len(PREPOSITIONS)))
+    place = (frame == NP_PP).astype(int), verb, preposition_numbers(tallies)
+    np.maximum.at(counts, place, tallies.marker_views[TIGHT] * is_preposition(frame))
+    return counts
+
+
 def adjunct_rates(tallies: Tallies) -> Floats:
     """Each preposition's mean share, with the verbs that use it most held down. It needs no dictionary."""
-    verb, frame, _ = tallies.marked
-    number, rates = preposition_numbers(tallies), []
-    for own, room in zip((PP, NP_PP), _room(tallies), strict=True):
-        counts = np.zeros((len(room), len(PREPOSITIONS)))
-        rows = frame == own
-        np.maximum.at(counts, (verb[rows], number[rows]), tallies.marker_views[TIGHT, rows])
+    rates = []
+    for counts, room in zip(preposition_counts(tallies), _room(tallies), strict=True):
         shares = counts[room >= COMMON] / room[room >= COMMON, None]
         rates.append(np.minimum(shares, np.quantile(shares, UNGOVERNED, axis=0)).mean(axis=0))
-    return np.asarray(np.maximum(rates, FALSE_PARTICLES))
+    factors = np.where(np.isin(PREPOSITIONS, LOCATIVES), LOCATIVE_FACTOR, 1)
+    return np.asarray(np.maximum(rates * factors, MISREAD))
 
 
 def features(tallies: Tallies, found: Contrast) -> Floats:
     """What tells a governed preposition, a row for each marker seen."""
     verb, frame, _ = tallies.marked
-    total = tallies.views[ALL].sum(axis=1)[verb]
+    counts = tallies.marker_views.T
     return np.column_stack(
         [
-            found.surprise,
+            surprise(found.p_value),
+            np.log((found.count + 0.3) / (found.room * found.rate + 0.3)),
             np.log1p(found.count),
-            3 * np.sqrt(found.count / (found.room + 3)),
-            3 * np.sqrt(found.count / (total + 3)),
+            root_share(found.count, found.room),
+            root_share(found.count, tallies.view_totals[verb, ALL]),
+            root_share(found.count, tallies.views[ALL, verb, frame]),
             frame == NP_PP,
+            purity(counts),
+            np.eye(len(PREPOSITIONS))[preposition_numbers(tallies)],
             np.ones(len(verb)),
         ]
     )

@@ -18,7 +18,8 @@ DEFAULTS = {
     "manning": ("binomial", "precision"),
     "brent": ("binomial", "balance"),
 }
-LEAST_CONFIDENCE = {"precision": 0.68, "balance": 0.42, "recall": 0.2}
+#: What each operating point means to each test.
+LEAST_CONFIDENCE = {"precision": 0.68, "balance": 0.47, "recall": 0.22}
 ALPHAS = {"precision": 0.002, "balance": 0.02, "recall": 0.1}
 CUTOFFS = {"precision": 0.1, "balance": 0.03, "recall": 0.01}
 
@@ -31,7 +32,7 @@ APPLIES_TO = {
 }
 
 #: The layout of a calibration. One with another number is refused.
-CALIBRATION_FORMAT = 1
+CALIBRATION_FORMAT = 2
 
 
 @dataclass(frozen=True)

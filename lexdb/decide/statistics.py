@@ -55,3 +55,13 @@ def most_confident(confidence: Floats, rate: float) -> Flags:
 def gamma_poisson_tail(count: ArrayLike, mean: ArrayLike, shape: ArrayLike) -> Floats:
     """P(X >= count) for a Poisson count whose `mean` is multiplied by a gamma factor of this `shape`."""
     return np.asarray(special.betainc(count, shape, np.divide(mean, np.add(mean, shape))))
+
+
+def surprise(p_value: Floats) -> Floats:
+    """A p-value on a scale from 0 to about 4, on which ever smaller ones add less and less."""
+    return np.asarray(np.log1p(-np.log(np.maximum(p_value, 1e-30))))
+
+
+def root_share(count: Floats, total: Floats) -> Floats:
+    """A share on a scale from 0 to 3 on which small ones matter, drawn towards 0 while the tokens are few."""
+    return np.asarray(3 * np.sqrt(count / (total + 3)))

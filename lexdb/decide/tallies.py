@@ -4,8 +4,10 @@ Each sum is taken over several views of the tokens, because sure and doubtful cu
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from lexdb.decide.evidence import Evidence
 from lexdb.decide.statistics import Floats, Integers
@@ -19,22 +21,25 @@ _UNSURE = _DOUBTED | c.MOVED | c.LOOSE | c.PARTICIPLE | _PASSIVE
 #: The bits that a view's tokens must have, and those that they must lack.
 VIEWS = {
     "all": (0, 0),
-    "tight": (0, c.LOOSE),
+    "tight": (0, c.LOOSE | c.CONTESTED),
     "sure": (0, _UNSURE),
-    "plain": (c.PLAIN, _UNSURE),
+    "governed": (c.GOVERNED, _DOUBTED | c.LOOSE),
+    "recipient": (c.RECIPIENT, c.CONTESTED),
+    "plain": (c.PLAIN, _DOUBTED),
+    "plain and sure": (c.PLAIN, _UNSURE),
     "pronoun": (c.PRONOUN, _DOUBTED | c.LOOSE),
     "personal": (c.PERSONAL, _UNSURE),
-    "governed": (c.GOVERNED, _DOUBTED | c.LOOSE),
     "passive": (_PASSIVE, 0),
     "undoubted": (0, _DOUBTED),
+    "uncontested": (0, c.CONTESTED),
     "moved": (c.MOVED, 0),
     "participle": (c.PARTICIPLE, 0),
 }
-ALL, TIGHT, SURE = range(3)
+ALL, TIGHT, SURE, GOVERNED, RECIPIENT = range(5)
 
 #: The fitted parameters know corpora up to about this many verb tokens. In a larger one, counts are scaled
-#: down to that size, but no verb's to fewer than ENOUGH tokens.
-LARGEST_CORPUS, ENOUGH = 3_000_000, 300
+#: down to that size, but no verb's to fewer than ENOUGH tokens. No verb is taken to have more than PLENTY.
+LARGEST_CORPUS, ENOUGH, PLENTY = 3_000_000, 300, 3_000
 
 
 @dataclass(frozen=True)
@@ -47,11 +52,16 @@ class Tallies:
     marker_views: Floats
     markers: list[str]
 
-    @property
+    @cached_property
     def totals(self) -> Integers:
         return np.asarray(self.counts.sum(axis=1))
 
-    @property
+    @cached_property
+    def view_totals(self) -> Floats:
+        """Verbs by views."""
+        return np.asarray(self.views.sum(axis=2).T)
+
+    @cached_property
     def seen(self) -> tuple[Integers, Integers]:
         """The verb and frame of each entry that has a count."""
         verb, frame = np.nonzero(self.counts[:, :NO_FRAME])
@@ -70,7 +80,8 @@ def tally(evidence: Evidence) -> Tallies:
     marker_views = _sum_views(place, len(keys), bits[rows], evidence.count[rows])
 
     totals = np.maximum(views[ALL].sum(axis=1), 1)
-    scale = np.minimum(1, np.maximum(LARGEST_CORPUS / max(totals.sum(), 1), ENOUGH / totals))
+    wanted = np.clip(totals * LARGEST_CORPUS / max(totals.sum(), 1), ENOUGH, PLENTY)
+    scale = np.minimum(wanted / totals, 1)
     return Tallies(
         views[ALL].astype(np.int64),
         views * scale[:, None],
@@ -81,8 +92,15 @@ def tally(evidence: Evidence) -> Tallies:
     )
 
 
+def purity(counts: Floats) -> Floats:
+    """From rows of counts by view, the part of each row's tokens that is in each narrower view."""
+    return np.asarray(2 * (counts[:, 1:] + 0.5) / (counts[:, [ALL]] + 3))
+
+
 def _sum_views(place: Integers, places: int, bits: Integers, count: Integers) -> Floats:
-    return np.array(
-        [np.bincount(place, count * (bits & (has | lacks) == has), places) for has, lacks in VIEWS.values()],
-        float,
+    patterns = np.arange(2 * _PASSIVE)
+    inside = np.column_stack([patterns & (has | lacks) == has for has, lacks in VIEWS.values()])
+    sums = sparse.coo_array((count.astype(float), (place, bits)), (places, len(patterns))) @ inside.astype(
+        float
     )
+    return np.asarray(sums).reshape(places, len(VIEWS)).T

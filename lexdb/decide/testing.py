@@ -1,7 +1,6 @@
 """Counts in, accepted frames and markers out."""
 
 import numpy as np
-from scipy import special
 
 from lexdb.decide import brent, markers, profile
 from lexdb.decide.against import too_rare
@@ -26,13 +25,21 @@ from lexdb.decide.statistics import (
     llr_tail,
     most_confident,
 )
-from lexdb.decide.tallies import Tallies, tally
+from lexdb.decide.tallies import ALL, Tallies, tally
 from lexdb.frames import BRENT_FRAMES, FRAMES, NO_FRAME
 
 #: An entry is rejected only below this confidence.
 DISBELIEF = 0.2
-#: The least confidence of an accepted marker, for each operating point.
-MARKER_CONFIDENCE = {"precision": 0.6, "balance": 0.35, "recall": 0.2}
+#: For each operating point, the least confidence and the greatest p-value of an accepted marker.
+MARKER_LEVELS = {"precision": (0.5, 0.02), "balance": (0.3, 0.1), "recall": (0.2, 0.3)}
+#: A marker is rejected if it is significantly rarer than this many times its rate as an adjunct.
+GOVERNED_FACTOR = 3
+#: At the balanced point, an entry with this share of the corpus's verb tokens needs a quarter less
+#: confidence, and none needs less than half: to miss it would leave much running text unexplained.
+FREQUENT = 0.0003
+#: The profile test wants a verb's tokens to be the root of the corpus's, over this. Rarer words are too often
+#: misprints or no verbs.
+RARITY = 400
 
 
 def decide(evidence: Evidence, reader: str, settings: Settings) -> Decision:
@@ -40,20 +47,20 @@ def decide(evidence: Evidence, reader: str, settings: Settings) -> Decision:
     settings = resolve(settings, reader)
     fitted = Parameters.from_json(settings.calibration) if settings.calibration else shipped(reader)
     tallies = tally(evidence)
-    frames = _frames(tallies, reader, settings, fitted)
-    return Decision(frames, _markers(tallies, frames, settings.favour or "", fitted))
+    found = markers.contrast(tallies, fitted.adjuncts)
+    frames = _frames(tallies, profile.describe(tallies, fitted.leaks, found), reader, settings, fitted)
+    return Decision(frames, _markers(tallies, found, frames, settings.favour or "", fitted))
 
 
-def _frames(tallies: Tallies, reader: str, settings: Settings, fitted: Parameters) -> Findings:
+def _frames(
+    tallies: Tallies, features: profile.Features, reader: str, settings: Settings, fitted: Parameters
+) -> Findings:
     verb, frame = tallies.seen
     count, total = tallies.counts[verb, frame], tallies.totals[verb]
-    odds = np.einsum("ij,ij->i", profile.features(tallies, fitted.adjuncts), fitted.weights[frame])
-    confidence = special.expit(odds)
+    confidence = profile.confidence(tallies, features, fitted.weights)
     if settings.test == "profile":
-        rate, p_value = profile.null(tallies, fitted.leaks)
-        accepted = (confidence >= LEAST_CONFIDENCE[settings.favour or ""]) & (count > 1)
-        if settings.fdr is not None:
-            accepted = most_confident(confidence, settings.fdr)
+        rate, p_value = features.null
+        accepted = _believed(tallies, confidence, settings)
     else:
         rate = _error_rates(tallies, reader, settings, fitted)[frame]
         p_value = (llr_tail if settings.test == "llr" else binomial_tail)(count, total, rate)
@@ -69,6 +76,20 @@ def _frames(tallies: Tallies, reader: str, settings: Settings, fitted: Parameter
     return Findings(verb, frame, np.zeros_like(verb), count, total, rate, p_value, confidence, status)
 
 
+def _believed(tallies: Tallies, confidence: Floats, settings: Settings) -> Flags:
+    """What the profile test accepts. One token is never enough."""
+    verb, frame = tallies.seen
+    count, size = tallies.counts[verb, frame], tallies.totals.sum()
+    attested = (count > 1) & (tallies.totals[verb] >= np.sqrt(size) / RARITY)
+    if settings.fdr is not None:
+        attested[attested] = most_confident(confidence[attested], settings.fdr)
+        return np.asarray(attested)
+    least = LEAST_CONFIDENCE[settings.favour or ""]
+    if settings.favour == "balance":
+        least *= 1 - count / (count + FREQUENT * (size + profile.PADDING)) / 2
+    return np.asarray(attested & (confidence >= least))
+
+
 def _error_rates(tallies: Tallies, reader: str, settings: Settings, fitted: Parameters) -> Floats:
     """The plain tests' rate for each frame."""
     if settings.error_rate is not None:
@@ -78,17 +99,19 @@ def _error_rates(tallies: Tallies, reader: str, settings: Settings, fitted: Para
     return brent.error_rates(tallies.counts[:, :NO_FRAME], tallies.totals)
 
 
-def _markers(tallies: Tallies, frames: Findings, favour: str, fitted: Parameters) -> Findings:
+def _markers(
+    tallies: Tallies, found: markers.Contrast, frames: Findings, favour: str, fitted: Parameters
+) -> Findings:
     """A marker is accepted only within an accepted frame."""
     verb, frame, marker = tallies.marked
     count, total = tallies.marker_counts, tallies.totals[verb]
-    found = markers.contrast(tallies, fitted.adjuncts)
     confidence = markers.confidence(tallies, found, fitted.marker_weights)
     learned = np.zeros(tallies.counts.shape, bool)
     learned[frames.verb, frames.frame] = frames.status == ACCEPTED
-    accepted = (confidence >= MARKER_CONFIDENCE[favour]) & (found.count > 1) & learned[verb, frame]
-    against = (confidence < DISBELIEF) & too_rare(count, total, 0.05)
-    rate = found.rate * found.room / tallies.views[0].sum(axis=1)[verb]
+    least, level = MARKER_LEVELS[favour]
+    accepted = (confidence >= least) & (found.p_value <= level) & (found.count > 1) & learned[verb, frame]
+    against = too_rare(found.count.round(), found.room.round().astype(np.int64), GOVERNED_FACTOR * found.rate)
+    rate = found.rate * found.room / tallies.view_totals[verb, ALL]
     return Findings(
         verb, frame, marker, count, total, rate, found.p_value, confidence, _status(accepted, against)
     )
