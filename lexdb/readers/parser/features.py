@@ -47,7 +47,7 @@ def _find_rows(vocabulary: Bytes, offsets: Ints, hashes: Hashes, known: Hashes, 
             rows[word, 0] = _word_row(known, hash_form(vocabulary, part, end))
         for column, size in enumerate(AFFIXES):
             first, stop = (max(start, end + size), end) if size < 0 else (start, min(end, start + size))
-            key = hash_form(vocabulary, first, stop) + np.uint64(column)
+            key = hash_form(vocabulary, first, stop) + np.uint64(column)  # type: ignore[arg-type]
             rows[word, 1 + column] = SHAPES + home_slot(key, BUCKETS)
 
 
@@ -61,10 +61,12 @@ def type_rows(tokens: Tokens, known: Hashes) -> Ints:
 def shape_rows(shapes: Bytes) -> Bytes:
     """Each token's row for its shape. Spacing counts for marks only, and within the sentence's unit."""
     is_mark = shapes & (HAS_LETTER | HAS_DIGIT) == 0
-    spacing = shapes & SPACED
-    spacing[:-1] |= (spacing[1:] != 0) * np.uint8(SPACE_AFTER)
-    spacing[-1:] |= SPACE_AFTER
-    return shapes & ~np.uint8(SPACED | OPENS_UNIT) | spacing * is_mark
+    rows = shapes & SPACED
+    rows[:-1] |= (rows[1:] != 0) * np.uint8(SPACE_AFTER)
+    rows[-1:] |= SPACE_AFTER
+    rows *= is_mark
+    rows |= shapes & ~np.uint8(SPACED | OPENS_UNIT)
+    return rows
 
 
 @kernel

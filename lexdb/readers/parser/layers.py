@@ -66,7 +66,7 @@ def dense(x: Bytes, layer: Layer) -> Floats:
 def squash(x: np.float32) -> np.float32:
     """A curve like tanh made of two parabolas. It reaches 1 at 2."""
     x = min(max(x, -_TWO), _TWO)
-    return x * (_ONE - _QUARTER * abs(x))
+    return np.float32(x * (_ONE - _QUARTER * abs(x)))
 
 
 @leaf

@@ -96,11 +96,10 @@ def load_model(path: Path) -> Model:
                 f"{path}: a model for another version of lexdb; make it again with `lexdb train`"
             )
         for name, (kind, shape) in _layout(arrays["known"].size).items():
-            if (arrays[name].dtype, arrays[name].shape) != (kind, shape) or not np.isfinite(
-                arrays[name]
-            ).all():
+            array = arrays[name]
+            if array.dtype != np.dtype(kind) or array.shape != shape or not np.isfinite(array).all():
                 raise ValueError
-            arrays[name] = _aligned(arrays[name])
+            arrays[name] = _aligned(array)
     except OSError as error:
         raise InputError(f"{path}: cannot read the model: {error.strerror}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, MemoryError, RuntimeError):

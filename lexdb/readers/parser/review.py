@@ -16,7 +16,8 @@ from lexdb.readers.parser.outputs import FRAME_COUNT
 from lexdb.readers.trees import parsed as p
 
 #: In log odds: a frame is doubtful unless it leads the network's next choice by SURE_LEAD, and gives way to
-#: a choice that leads it by OVERRULE. A double object gives way sooner, since a false one costs more.
+#: a choice that leads it by OVERRULE. A false double object costs more, so it gives way sooner, and only a
+#: tree can give one.
 SURE_LEAD, OVERRULE, OVERRULE_NP_NP = 0.5, 2.2, 0.0
 
 #: By frame, NO_FRAME included: its kind of marker, if any, and whether it has an object.
@@ -51,6 +52,6 @@ def review(reading: r.Reading, parsed: p.Parsed, scores: Bytes) -> r.Reading:
     rivals[lacks_marker] = np.where(_HAS_OBJECT[rivals], f.NP, f.INTRANS)[lacks_marker]
     loses = -lead > np.where(frames == f.NP_NP, OVERRULE_NP_NP, OVERRULE)
     uses[loses, r.CUE] |= CONTESTED
-    loses &= (rivals != frames) & (~lacks_marker | (frames == f.NP_NP))
+    loses &= (rivals != frames) & (rivals != f.NP_NP) & (~lacks_marker | (frames == f.NP_NP))
     uses[loses] = _overrule(uses[loses], rivals[loses])
     return replace(reading, uses=uses[uses[:, r.FRAME] != f.NO_FRAME])

@@ -15,7 +15,7 @@ def _orthogonal(matrix: Floats) -> Floats:
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     linear, cubic, quintic = _QUINTIC
-    x = matrix / (np.linalg.norm(matrix) + _TINY)
+    x: Floats = matrix / (np.linalg.norm(matrix) + _TINY)
     for _ in range(_ITERATIONS):
         square = x @ x.T
         x = linear * x + (cubic * square + quintic * (square @ square.T)) @ x

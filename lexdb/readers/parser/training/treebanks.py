@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from lexdb.readers.trees.penn import load_penn
 
 #: Raw text is counted in pieces of about this many bytes.
 PIECE = 1 << 23
+_TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])", re.IGNORECASE)
 
 log = logging.getLogger("lexdb")
 
@@ -37,7 +39,7 @@ def _documents(files: Sequence[str]) -> Iterator[tuple[Document, Iterator[bytes]
 def _training_files(path: str) -> list[str]:
     """A folder that holds splits gives its training files only, so that the others stay unseen."""
     files = locations([path])
-    splits = [file for file in files if "train" in Path(file).name.lower()]
+    splits = [file for file in files if _TRAINING.search(Path(file).name)]
     return splits if os.path.isdir(path) and splits else files
 
 
@@ -48,7 +50,7 @@ def _trees(document: Document, text: bytes) -> Parsed:
         raise InputError(f"{document.name}: {error}") from None
 
 
-def read_treebanks(paths: Sequence[str]) -> Iterator[tuple[Document, Parsed]]:
+def _treebanks(paths: Sequence[str]) -> Iterator[tuple[Document, Parsed]]:
     """The trees of each file. In a folder, files of plain text such as licences are passed over."""
     for path in paths:
         for document, blocks in _documents(_training_files(path)):
@@ -63,7 +65,7 @@ def read_treebanks(paths: Sequence[str]) -> Iterator[tuple[Document, Parsed]]:
 def _examples(paths: Sequence[str]) -> tuple[list[Examples], list[bytes]]:
     """The examples and the text of each treebank."""
     treebanks, texts = [], []
-    for document, parsed in read_treebanks(paths):
+    for document, parsed in _treebanks(paths):
         examples = make_examples(parsed, document.kind == "penn") if len(parsed.tokens) else None
         if examples is None or not len(examples.sentences):
             raise InputError(f"{document.name}: has no sentence with a whole tree to learn from")

@@ -29,7 +29,7 @@ def _common_words(texts: list[bytes]) -> tuple[Hashes, Floats]:
         tokens = tokenize(text)
         words, places = np.unique(np.concatenate([words, tokens.hashes]), return_inverse=True)
         plain = np.bincount(tokens.types, tokens.shapes & HAS_DIGIT == 0, len(tokens.hashes))
-        counts = np.bincount(places, np.concatenate([counts, plain]))
+        counts = np.bincount(places, np.concatenate([counts, plain])).astype(float)
     commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_WORDS])
     kept = commonest[counts[commonest] >= LEAST_COUNT]
     return words[kept], counts[kept].astype(np.float32)
