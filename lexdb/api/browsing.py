@@ -1,5 +1,6 @@
 """What the pages show. Each method reads one whole lexicon, in one transaction, and returns plain data."""
 
+from collections import defaultdict
 from difflib import get_close_matches
 from itertools import groupby
 from operator import itemgetter
@@ -39,38 +40,9 @@ class Browsing(Connected):
             readings = lookup.verb_counts(connection, [form, *lookup.base_forms(form)])
             usual = lookup.likeliest(form, readings) or lookup.find_verb(connection, verb)
             name = form if exact and form in readings else usual
-            seen = {row["frame"]: row for row in entry.frames(connection, name)}
-            markers = entry.markers(connection, name)
-            quoted = entry.examples(connection, name, (row["marker"] for row in markers))
-            verdicts = {row["frame"]: row for row in entry.judgements(connection, name)}
-            dictionaries = _dictionaries(entry.listings(connection, name))
-
-        total = readings.pop(name)
-        examples = {(row.pop("frame"), row.pop("marker")): row for row in quoted}
-        frames = []
-        for frame in FRAMES:
-            if frame not in _readable(run) and frame not in verdicts:
-                continue
-            found = seen.get(frame) or _unseen(frame, total)
-            own = [
-                _with_share(row, total) | {"example": examples.get((frame, row["marker"]))}
-                for row in markers
-                if row["frame"] == frame
-            ]
-            own.sort(key=lambda row: row["status"] != "accepted")
-            verdict = verdicts.get(frame, {})
-            details = {
-                "why": why(found, total, run["settings"]),
-                "verdict": verdict.get("verdict"),
-                "note": verdict.get("note"),
-                "dictionaries": {
-                    gold: listed[frame] for gold, listed in dictionaries.items() if frame in listed
-                },
-                "example": examples.get((frame, "")) or (own[0]["example"] if own else None),
-                "markers": own,
-            }
-            frames.append(_with_share(found, total) | details)
-        frames.sort(key=lambda row: -row["count"])
+            held = entry.holdings(connection, name)
+        total, dictionaries = readings.pop(name), _dictionaries(held.listings)
+        frames = _frames(held, total, dictionaries, run)
         return {
             "verb": name,
             "count": total,
@@ -172,6 +144,31 @@ def _run(connection: Connection) -> Record:
 
 def _readable(run: Record) -> tuple[str, ...]:
     return BRENT_FRAMES if run["reader"] == "brent" else FRAMES
+
+
+def _frames(
+    held: entry.Holdings, total: int, dictionaries: dict[str, dict[str, str]], run: Record
+) -> list[Record]:
+    seen, verdicts = ({row["frame"]: row for row in rows} for rows in (held.frames, held.verdicts))
+    examples = {(row.pop("frame"), row.pop("marker")): row for row in held.examples}
+    markers = defaultdict(list)
+    for row in held.markers:
+        frame = row.pop("frame")
+        markers[frame].append(_with_share(row, total) | {"example": examples.get((frame, row["marker"]))})
+
+    def described(frame: str) -> Record:
+        found, verdict = seen.get(frame) or _unseen(frame, total), verdicts.get(frame, {})
+        return _with_share(found, total) | {
+            "why": why(found, total, run["settings"]),
+            "verdict": verdict.get("verdict"),
+            "note": verdict.get("note"),
+            "dictionaries": {gold: listed[frame] for gold, listed in dictionaries.items() if frame in listed},
+            "example": markers[frame][0]["example"] if markers[frame] else examples.get((frame, "")),
+            "markers": markers[frame],
+        }
+
+    shown = (frame for frame in FRAMES if frame in _readable(run) or frame in verdicts)
+    return sorted(map(described, shown), key=lambda row: -row["count"])
 
 
 def _with_share(row: Record, total: int) -> Record:

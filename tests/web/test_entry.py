@@ -56,7 +56,7 @@ def test_accepted_markers_are_all_given_and_the_rest_are_cut(learned):
     strays = [("rely", "np_pp", f"stray{n:02}", 1, 99, 0.1, 0.5, 0.1, "unsure") for n in range(20)]
     add_rows(learned, marker_entries, [*strays, ("rely", "np_pp", "with", 1, 99, 0.1, 0.0, 0.9, "accepted")])
     frames = by_frame(learned.entry("rely"))
-    assert [row["marker"] for row in frames["np_pp"]["markers"]] == ["with", *(row[2] for row in strays[:8])]
+    assert [row["marker"] for row in frames["np_pp"]["markers"]] == ["with", *(row[2] for row in strays[:5])]
     assert frames["pp"]["markers"][0]["marker"] == "on"
     assert " on " in frames["pp"]["example"]["sentence"]
 
@@ -116,9 +116,9 @@ def test_every_entry_takes_the_same_queries_in_one_transaction(learned):
 def test_a_run_published_midway_does_not_show(learned, monkeypatch):
     if is_sqlite(learned.database.engine):
         pytest.skip("on SQLite the writer waits for the reader")
-    before, frames = learned.entry("tell"), entry_store.frames
+    before, holdings = learned.entry("tell"), entry_store.holdings
     with monkeypatch.context() as patch:
-        patch.setattr(entry_store, "frames", lambda *given: learned.decide(cutoff=0.9) and frames(*given))
+        patch.setattr(entry_store, "holdings", lambda *given: learned.decide(cutoff=0.9) and holdings(*given))
         assert learned.entry("tell") == before
     assert learned.entry("tell")["frames"] != before["frames"]
 
