@@ -76,10 +76,13 @@ class Reviewing(Connected):
 
     def import_verdicts(self, path: Location, encoding: str | None = None) -> Table:
         """Record a spreadsheet's verdicts, all or none. Its columns: verb, frame, verdict, maybe note."""
+        from lexdb.corpus.lists import read_rows
         from lexdb.explore.sheets import named_rows
 
         name = os.fspath(path)
-        rows = [(line, row) for line, row in named_rows(name, _COLUMNS[:3], encoding) if row["verdict"]]
+        if (sheet := named_rows(read_rows(name, encoding), _COLUMNS[:3])) is None:
+            raise InputError(f"{name}: no header row with the columns {', '.join(_COLUMNS[:3])}")
+        rows = [(line, row) for line, row in sheet if row["verdict"]]
         given: dict[tuple[str, str], reviews.Verdict] = {}
         with self.database.write(Lock.SCORES) as connection:
             known = reviews.headwords(connection, [row["verb"] for _, row in rows])

@@ -25,7 +25,7 @@ def biases(
     """Each verb's figures, in the order of COLUMNS. A share of no uses is None."""
 
     def tokens(rows: Flags) -> Floats:
-        return np.bincount(e.verb, e.count * rows, len(e.verbs))
+        return np.bincount(e.verb, e.count * rows, len(e.verbs)).astype(float)
 
     passive, frame = e.voice == f.PASSIVE, e.frame
     plain = (frame != f.NO_FRAME) & ((particles == "include") | ~np.isin(frame, [f.PRT, f.NP_PRT]))

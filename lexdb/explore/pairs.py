@@ -2,18 +2,19 @@
 
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexdb.corpus.lists import Location, read_rows
+from lexdb.corpus.lists import TITLE_ROWS, Location, read_rows
 from lexdb.errors import InputError
 from lexdb.explore.similarity import Space
 from lexdb.table import Table
 
-_HEADERS = "verb", "verb1", "word1", "first"
+_HEADER = re.compile(r"verb|first|(?:verb|word|v|w)[ _]?1", re.IGNORECASE)
 
 
 class Pair(NamedTuple):
@@ -25,10 +26,14 @@ class Pair(NamedTuple):
 def read(pairs: Location | Iterable[Sequence[Any]], encoding: str | None) -> list[Pair]:
     """Each row has two verbs, and its rating is the first number after them. A header is passed over."""
     if isinstance(pairs, str | os.PathLike):
-        rows = [(f"{os.fspath(pairs)}, line {line}", cells) for line, cells in read_rows(pairs, encoding)]
-        found = [_pair(place, cells if cells[1:] else cells[0].split()) for place, cells in rows]
-        has_header = found[0].rating is None and (found[-1].rating is not None or found[0].first in _HEADERS)
-        return found[has_header:]
+        rows = [
+            (line, cells if cells[1:] else cells[0].split()) for line, cells in read_rows(pairs, encoding)
+        ]
+        headers = [n for n, (_, cells) in enumerate(rows[:TITLE_ROWS], 1) if _HEADER.fullmatch(cells[0])]
+        return [
+            _pair(f"{os.fspath(pairs)}, line {line}", cells)
+            for line, cells in rows[max(headers, default=0) :]
+        ]
     return [_pair(f"pair {number}", list(map(str, pair))) for number, pair in enumerate(pairs, 1)]
 
 

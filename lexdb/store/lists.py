@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sqlalchemy import Connection, Table, select
 
@@ -34,7 +35,7 @@ class Lists:
 
     def look_up(
         self, heads: Sequence[str], kind: int, markers: Sequence[str], words: Sequence[str] | None = None
-    ) -> np.ndarray:
+    ) -> NDArray[np.float64]:
         """The count for each head, marker and word; with no `words`, the sum over them all."""
         head, marker = self.numbers(heads), self.numbers(markers)
         word = np.zeros_like(head) if words is None else self.numbers(words)

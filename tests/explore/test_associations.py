@@ -76,7 +76,8 @@ def test_the_answers_of_the_cases_asked_are_not_used(filled):
     [
         "7 ate 1,000 of bread N\n",
         "ate 1,000 of bread\n",
-        'verb,noun,preposition,object\r\nate,"1,000",of,bread\r\n',
+        'Items,,,,\r\nnoun,verb,by,preposition,object\r\n"1,000",ate,me,of,bread\r\n',
+        'ate, "1,000", of, bread\n',
     ],
 )
 def test_case_files(filled, tmp_path, content):
