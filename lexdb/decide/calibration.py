@@ -58,7 +58,7 @@ class Examples(NamedTuple):
 
 
 def calibrate(evidence: Evidence, reader: str, dictionary: Dictionary) -> dict[str, Any]:
-    """Move the shipped parameters towards a dictionary, as far as its entries warrant, and return them as JSON.
+    """Move the shipped parameters towards a dictionary, as far as it warrants, and return them as JSON.
 
     Frames that the dictionary cannot express keep theirs, and so does the test on markers.
     """
@@ -69,7 +69,7 @@ def calibrate(evidence: Evidence, reader: str, dictionary: Dictionary) -> dict[s
     verbs = int(((known.labels[:, frames] != UNKNOWN).any(axis=1) & (known.tallies.totals >= FEW)).sum())
     if verbs < LEAST_VERBS:
         raise UsageError(
-            f"calibrating needs {LEAST_VERBS} of the dictionary's verbs with {FEW} or more tokens in the corpus, "
+            f"calibrating needs {LEAST_VERBS} of the dictionary's verbs with {FEW} or more tokens, "
             f"and there are {verbs}: learn more text, or use a larger dictionary"
         )
     fitted = deepcopy(shipped(reader))
@@ -148,7 +148,7 @@ def _pooled_weights(examples: Examples) -> Floats:
 
 
 def _fit_frame(fitted: Parameters, frame: int, examples: Examples, largest: Sample) -> None:
-    """Move a frame's weights, error bounds and typical share from what `fitted` holds towards the examples."""
+    """Move a frame's weights, error bounds and typical share in `fitted` towards the examples."""
     features, _, label, weight, count, total = examples
     if not len(label):
         return
@@ -169,7 +169,7 @@ def _fit_frame(fitted: Parameters, frame: int, examples: Examples, largest: Samp
 
 
 def _marker_labels(evidence: Evidence, tallies: Tallies, dictionary: Dictionary) -> Integers:
-    """Whether a dictionary names each preposition seen. It is silent on a verb's frame where it names none."""
+    """Whether a dictionary names each preposition seen. It is silent on an entry where it names none."""
     named = set(dictionary.markers)
     judged = {(verb, frame) for verb, frame, _ in named}
     words = [markers.SAME.get(word, word) for word in evidence.markers]

@@ -1,4 +1,4 @@
-"""The two regressions that are fitted to a dictionary. Each is drawn towards a prior, to survive thin data."""
+"""The two regressions fitted to a dictionary. Each is drawn towards a prior, to survive thin data."""
 
 import numpy as np
 from scipy import optimize, special
