@@ -31,7 +31,8 @@ def test_small_chunks_share_messages_and_are_sent_once(lexicon, tmp_path):
     ids, queue = store(lexicon, tmp_path, 1), Messages()
     queueing.dispatch(lexicon.database, queue)
     queueing.dispatch(lexicon.database, queue)
-    assert queue == [ids[:500], ids[500:]]
+    assert len(queue) > 1
+    assert queue == [ids[start : start + 500] for start in range(0, len(ids), 500)]
 
 
 def test_the_queue_is_bounded_and_is_topped_up(lexicon, tmp_path, monkeypatch):
