@@ -8,7 +8,7 @@ from lexdb.readers.scanner import scan
 from lexdb.readers.trees.uses import read_with
 
 #: Changes whenever the same tags would give other counts.
-VERSION = "1"
+VERSION = "2"
 
 
 class ManningReader:

@@ -33,6 +33,7 @@ _PAUSES = bits(p.COMMA, p.COLON, p.LRB)
 _NOUN_PHRASE = NOMINALS | DETERMINERS | ADJECTIVES
 _OF_NOUNS = bits(p.DET, p.AMOD, p.COMPOUND)
 _NOUN_ROLES = SUBJECTS | OBJECTS | bits(p.NMOD, p.OBL, p.APPOS, p.OBL_UNMARKED)
+_BARE_ROLES = (p.ADVMOD, p.PARTICLE)
 _OPENERS = DETERMINERS | bits(p.PRP, p.CD, p.CURRENCY, p.WP)
 
 
@@ -123,10 +124,9 @@ def repair_dependents(s: Sentence, v: int) -> None:
                 word.relation = _object_relation(s, v, first, c)
             elif word.relation == p.XCOMP:
                 word.relation = _open_relation(s, v, edge, c)
-            elif word.relation == p.ADVMOD and word.tag == p.IN and not word.kind & w.PARTICLE_WORD:
-                word.relation = p.OBL if c == v + 1 and verb.passive else p.ADVMOD  # it was looked after
-            elif word.relation == p.PARTICLE and word.tag == p.IN and not word.kind & w.PARTICLE_WORD:
-                word.relation = p.OBL
+            elif word.tag == p.IN and not word.kind & w.PARTICLE_WORD and word.relation in _BARE_ROLES:
+                is_stranded = word.relation == p.PARTICLE or (c == v + 1 and verb.passive)  # was laughed at
+                word.relation = p.OBL if is_stranded else word.relation
             elif word.relation == p.CCOMP:
                 word.relation = _closed_relation(s, v, edge, c)
         if c > v and 1 << word.relation & (OBJECTS | 1 << p.EXPL):
@@ -178,6 +178,10 @@ def _open_relation(s: Sentence, v: int, edge: int, c: int) -> int:
     start = s[c].left
     if c > v and s[start].tag == p.IN and start < c and not s[start].kind & (w.TO_WORD | w.FOR | w.WHETHER):
         return p.ADVCL if s[start].relation == p.MARK else p.OBL
+    if has_tag(s, c, NOUNS) and _is_inverted(s, v):
+        return p.NSUBJ
+    if s[v].passive and s[c].tag == p.VB and not s[c].relations & 1 << p.MARK:
+        return p.ADVCL
     if s[c].margin >= FIRM or (c < v and has_tag(s, start, WH_WORDS)):
         return p.XCOMP
     if c < v or has_tag(s, start - 1, _PAUSES) or s[c].relations & 1 << p.CASE:
@@ -194,7 +198,8 @@ def _closed_relation(s: Sentence, v: int, edge: int, c: int) -> int:
     if c < v or s[c].margin >= FIRM:
         return p.CCOMP
     if first.kind & (w.THAT_WORD | w.WHETHER) or has_tag(s, s[c].left, WH_WORDS):
-        return p.ADVCL if edge > v and first.tag == p.WDT and first.kind & w.THAT_WORD else p.CCOMP
+        is_relative = first.tag == p.WDT or (first.kind & w.WHO and s[c].left > edge + 1)
+        return p.ADVCL if is_relative and s[c].left > v + 1 and s[edge].tag != p.PRP else p.CCOMP
     if first.relation == p.MARK and first.head == c and not first.kind & (w.TO_WORD | w.FOR):
         return p.ADVCL
     is_next = s[c].left <= next_word(s, edge + has_tag(s, edge + 1, _PAUSES))

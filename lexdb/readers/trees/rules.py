@@ -14,7 +14,7 @@ from lexdb.readers.trees.slots import count_sites
 from lexdb.readers.trees.uses import Bytes, Kinds, read_with, sentence_clarity, write_use
 
 #: Changes whenever the same trees would give other counts.
-VERSION = "1"
+VERSION = "2"
 
 
 def read_frames(parsed: Parsed) -> Reading:
