@@ -19,7 +19,7 @@ def serve(db: Location | None, host: str, port: int) -> None:
     with _listen(host, port) as listener:
         opener = Opener(db)
         try:
-            opener.lexicon()
+            log.info("Database: %s", opener.lexicon().database.name)
         except UnreachableError as error:
             log.warning("%s; the pages will work once it answers", error)
         address, port = listener.getsockname()[:2]
