@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.counted import MILLION, Counted, thinned
 from benchmarks.measuring import report
-from lexdb.api.scoring import _treebank_tokens
+from lexdb.api.scoring import treebank_tokens
 from lexdb.corpus.lists import read_words
 from lexdb.decide.calibration import fit, fit_markers, sample
 from lexdb.decide.evidence import Evidence
@@ -123,7 +123,7 @@ def report_frames(trial: Trial) -> None:
             report_f(trial, f"F, --test {test}, {name}", trial.crossed(evidence, test=test))
     report_f(trial, "F, gold treebanks", trial.crossed(trial.counted.pool("parser", "treebanks")))
 
-    tokens = _treebank_tokens([str(trial.counted.data / "treebanks" / name) for name in HELD_OUT], None)
+    tokens = treebank_tokens([str(trial.counted.data / "treebanks" / name) for name in HELD_OUT], None)
     covered = sum(tokens[entry] for entry in accepted(judged))
     report("token recall, whole corpus on three test treebanks", 100 * covered / tokens.total(), least=92)
     report_confidence(trial, judged)

@@ -83,7 +83,7 @@ class Scoring(Connected):
             raise UsageError(f"--weight must be from 0 to 1, not {weight}")
         listed = None if verbs is None else word_list(verbs, encoding)
         wanted = frames.split(",") if isinstance(frames, str) else frames
-        tokens = _treebank_tokens(flattened([treebank]), encoding) if treebank else None
+        tokens = treebank_tokens(flattened([treebank]), encoding) if treebank else None
         with self.database.read() as connection:
             lexicon = editions.edition(connection, corpora)
             lexicon = editions.reviewed(lexicon) if verdicts else lexicon
@@ -161,7 +161,7 @@ def _scores(counts: Counts, intervals: list[list[float]], trivial: Counts, weigh
     )
 
 
-def _treebank_tokens(paths: list[str], encoding: str | None) -> Counter[tuple[str, str]]:
+def treebank_tokens(paths: list[str], encoding: str | None) -> Counter[tuple[str, str]]:
     """How often a treebank has each verb with each frame."""
     from lexdb.corpus.chunks import cut
     from lexdb.corpus.document import Options
