@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
-from lexdb.migrations.columns import ID, KEY, WORD, owner
+from lexdb.migrations.columns import ID, KEY, WORD, findings, owner
 
 revision = "lexdb_0002"
 down_revision = "lexdb_0001"
@@ -30,12 +30,7 @@ def upgrade() -> None:
         sa.Column("verb", WORD, **KEY),
         sa.Column("frame", WORD, **KEY),
         sa.Column("marker", WORD, **KEY),
-        sa.Column("count", sa.BigInteger, nullable=False),
-        sa.Column("verb_count", sa.BigInteger, nullable=False),
-        sa.Column("error_rate", sa.Double, nullable=False),
-        sa.Column("p_value", sa.Double, nullable=False),
-        sa.Column("confidence", sa.Double, nullable=False),
-        sa.Column("status", WORD, nullable=False),
+        *findings(),
         sqlite_with_rowid=False,
     )
     op.create_table(
