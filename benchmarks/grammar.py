@@ -14,10 +14,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 from benchmarks.measuring import LEXDB, measure, report
 from lexdb.cli.output import emit
 from lexdb.grammar import treebank
 from lexdb.grammar.inputs import trees_in
+from lexdb.grammar.lexicalised.model import Lexicalised
 from lexdb.grammar.models import load
 from lexdb.grammar.pcfg import transformed
 from lexdb.grammar.rules import rules_of
@@ -51,7 +54,7 @@ def johnson(train: Path, test: list[Tree], jobs: int) -> None:
     trees, rows, costs = list(trees_in(train)), [], []
     for name, model, markov in PCFGS:
         grammar = treebank.train(trees, model, markov=markov)
-        rules = {rule for tree in trees for rule in rules_of(transformed(tree, model)) if len(rule) > 1}
+        rules = {rule for tree in trees for rule in rules_of(transformed(tree, model))}
         parses = [parse.tree for parse in treebank.parse(grammar, test, gold_tags=True, jobs=jobs)]
         precision, recall, f, _, flat = scored(test, parses)
         costs.append([-grammar.tree_log_probability(tree) for tree in test])
@@ -74,54 +77,81 @@ def verb_frames(trees: Sequence[Tree]) -> Counter[tuple[int, str, int]]:
     return Counter((bisect(starts, start), found.words[verb], frame) for start, verb, frame in uses)
 
 
-def lexicalised(model: Path, test: list[Tree], lexicon: str | None, jobs: int, least: float | None) -> None:
+def lexicalised(model: Path, train: Path, test: list[Tree], lexicon: Path | None, jobs: int) -> float:
+    """Print the table, and return F from words."""
     grammar, wanted, rows = load(model), verb_frames(test), []
-    runs = {"from words": {}, "from gold tags": {"gold_tags": True}}
-    for name, options in (
-        runs | ({"from words, with the lexicon": {"lexicon": lexicon}} if lexicon else {})
-    ).items():
-        parses = [parse.tree for parse in treebank.parse(grammar, test, jobs=jobs, **options)]
+    collins = Lexicalised.train((tree for tree in trees_in(train) if tree.tokens()), guide=grammar.guide)
+    runs = [
+        ("from words", grammar, {}),
+        ("from gold tags", grammar, {"gold_tags": True}),
+        ("without --held-out", collins, {}),
+        ("--function-tags", grammar, {"function_tags": True}),
+    ]
+    if lexicon:
+        runs.append(("--lexicon", grammar, {"lexicon": lexicon}))
+        runs.append(("--lexicon --function-tags", grammar, {"lexicon": lexicon, "function_tags": True}))
+    for name, parser, options in runs:
+        parses = [parse.tree for parse in treebank.parse(parser, test, jobs=jobs, **options)]
         found = verb_frames(parses)
         frames = 200 * (found & wanted).total() / (found.total() + wanted.total())
         rows.append([name, *scored(test, parses), frames])
     emit(Table(("lexicalised", "precision", "recall", "f", "tags", "flat", "frames_f"), rows))
-    report("lexicalised, from words: F", rows[0][3], least=least)
     if lexicon:
-        report("F gained with the lexicon", rows[2][3] - rows[0][3])
-        report("F on verbs' frames gained with the lexicon", rows[2][6] - rows[0][6])
+        report("F gained with the lexicon", rows[4][3] - rows[0][3])
+        report("F on verbs' frames gained with the lexicon", rows[4][6] - rows[0][6])
+    return rows[0][3]
+
+
+def trained(model: Path, train: Path, dev: Path | None = None) -> Path:
+    """The lexicalised model's file, which is made if it is not there."""
+    if not model.exists():
+        cost = measure(
+            LEXDB, "treebank", "train", train, "--out", model, *(["--held-out", dev] if dev else [])
+        )
+        report("training the lexicalised model: CPU minutes", cost.cpu_seconds / 60, most=10)
+        report("training the lexicalised model: peak MB", cost.megabytes, most=2000)
+    return model
+
+
+def splits(data: Path, name: str) -> list[Path]:
+    return [data / f"treebanks/penn/{name}-{part}.mrg.gz" for part in ("train", "dev", "test")]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, help="holds treebanks/penn/NAME-{train,dev,test}.mrg.gz")
-    parser.add_argument("--treebank", default="masc")
+    parser.add_argument("--data", type=Path, help="holds corpus/ and treebanks/penn/")
+    parser.add_argument("--treebank", nargs="+", default=["masc", "craft"])
     for part in ("train", "dev", "test"):
         parser.add_argument(f"--{part}", type=Path)
     parser.add_argument("--only", choices=("johnson", "lexicalised"))
-    parser.add_argument("--model", type=Path, help="the lexicalised model: read if it is there, else written")
-    parser.add_argument("--lexicon", help="a database of learned frames")
+    parser.add_argument("--models", type=Path, help="a folder that keeps lexicalised models between runs")
+    parser.add_argument("--lexicon", type=Path, help="a database; by default one is learned from DIR/corpus")
+    parser.add_argument("--every", type=int, default=1, help="score only every Nth test sentence")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
-    paths = [args.train, args.dev, args.test]
-    if args.data:
-        paths = [
-            args.data / f"treebanks/penn/{args.treebank}-{part}.mrg.gz" for part in ("train", "dev", "test")
-        ]
-    elif not (args.train and args.test):
+    if args.train and args.test:
+        treebanks = {args.train.name: [args.train, args.dev, args.test]}
+    elif args.data:
+        treebanks = {name: splits(args.data, name) for name in args.treebank}
+    else:
         parser.error("give --data, or --train and --test")
-    train, dev, test = paths[0], paths[1], short_trees(paths[2])
     with tempfile.TemporaryDirectory() as folder:
-        model = args.model or Path(folder, "model")
-        if args.only != "johnson" and not model.exists():
-            cost = measure(
-                LEXDB, "treebank", "train", train, "--out", model, *(["--held-out", dev] if dev else [])
-            )
-            report("training the lexicalised model: CPU minutes", cost.cpu_seconds / 60, most=10)
-            report("training the lexicalised model: peak MB", cost.megabytes, most=2000)
-        if args.only != "lexicalised":
-            johnson(train, test, args.jobs)
-        if args.only != "johnson":
-            lexicalised(model, test, args.lexicon, args.jobs, 82 if args.data else None)
+        if args.data and not args.lexicon and args.only != "johnson":
+            args.lexicon = Path(folder, "lexicon.db")
+            measure(LEXDB, "learn", args.data / "corpus", "--db", args.lexicon)
+        models = {  # first, while this process is small: a child's peak memory starts from its parent's
+            name: trained(Path(args.models or folder, f"{name}.model"), train, dev)
+            for name, (train, dev, _) in treebanks.items()
+            if args.only != "johnson"
+        }
+        for name, (train, _, test) in treebanks.items():
+            trees = short_trees(test)[:: args.every]
+            print(f"\n{name}: {len(trees):,} test sentences of up to {CUTOFF} words")
+            if args.only != "lexicalised":
+                johnson(train, trees, args.jobs)
+            if name in models:
+                f = lexicalised(models[name], train, trees, args.lexicon, args.jobs)
+                report("lexicalised, from words: F", f, least=82)
 
 
 if __name__ == "__main__":
