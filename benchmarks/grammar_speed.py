@@ -1,6 +1,8 @@
 """Treebank grammars' speed per core, beside bllipparser's first stage and NLTK's ViterbiParser.
 
-python -m benchmarks.grammar_speed --data DIR --model FILE --peers PYTHON --bllip DIR
+python -m benchmarks.grammar_speed --data DIR [--models FOLDER]
+
+The peers are installed under .peers/grammar, which takes swig, flex, a C++ compiler and micromamba.
 """
 
 import argparse
@@ -8,14 +10,13 @@ import json
 import math
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
-from benchmarks.grammar import scored, short_trees
+from benchmarks.grammar import scored, short_trees, splits, trained
 from benchmarks.measuring import LEXDB, measure, report
 from lexdb.grammar import treebank
 from lexdb.grammar.inputs import trees_in
@@ -100,22 +101,46 @@ def commands(model: Path, test: Path) -> None:
             report(f"all test trees with --jobs {jobs}: seconds", cost.seconds)
 
 
+def installed(peers: Path) -> tuple[str, Path]:
+    """The peers' Python and bllipparser's model, installed on first use."""
+    python, model = peers / "venv/bin/python", peers / "data/lib/nltk_data/models/bllip_wsj_no_aux"
+    if not model.exists():
+        flags = {"CFLAGS": "-O3", "CXXFLAGS": "-O3 -std=gnu++11 -fpermissive"}
+        for command in (
+            [sys.executable, "-m", "venv", peers / "venv"],
+            [python, "-m", "pip", "install", "--quiet", "nltk", "setuptools", "bllipparser"],
+            [
+                "micromamba",
+                "create",
+                "-qy",
+                "-p",
+                peers / "data",
+                "-c",
+                "conda-forge",
+                "--no-deps",
+                "nltk_data",
+            ],
+        ):
+            subprocess.run(command, env=os.environ | flags, check=True)
+    return str(python), model
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", type=Path, required=True, help="a lexicalised model of masc-train")
-    parser.add_argument("--peers", help="a Python with nltk and bllipparser")
-    parser.add_argument("--bllip", type=Path, help="nltk_data's models/bllip_wsj_no_aux")
+    parser.add_argument("--models", type=Path, help="a folder that keeps lexicalised models between runs")
+    parser.add_argument("--peers", type=Path, default=Path(__file__).parents[1] / ".peers/grammar")
     parser.add_argument("--sentences", type=int, default=150, help="how many bllipparser reads")
     args = parser.parse_args()
-    train, test = (args.data / f"treebanks/penn/masc-{part}.mrg.gz" for part in ("train", "test"))
-    trees = short_trees(test)
-    sample = trees[:: max(1, len(trees) // args.sentences)][: args.sentences]
-    if args.peers and args.bllip:
-        beside_bllip(load(args.model), sample, args.peers, args.bllip)
-    if args.peers:
-        beside_nltk(train, sample, args.peers, 3)
-    commands(args.model, test)
+    python, bllip = installed(args.peers.resolve())
+    train, dev, test = splits(args.data, "masc")
+    with tempfile.TemporaryDirectory() as folder:
+        model = trained(Path(args.models or folder, "masc.model"), train, dev)
+        trees = short_trees(test)
+        sample = trees[:: max(1, len(trees) // args.sentences)][: args.sentences]
+        beside_bllip(load(model), sample, python, bllip)
+        beside_nltk(train, sample, python, 3)
+        commands(model, test)
 
 
 if __name__ == "__main__":

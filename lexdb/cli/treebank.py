@@ -1,6 +1,5 @@
 """`lexdb treebank`: learn a grammar from Penn trees, parse with it, and score or draw trees."""
 
-import os
 from enum import StrEnum
 from itertools import islice
 from typing import Annotated, Any
@@ -67,6 +66,9 @@ def parse(
         bool, typer.Option("--tokenized", help="Each line is a sentence, with spaces between its tokens.")
     ] = False,
     lexicon: Annotated[str | None, typer.Option(help="A database whose frames steer attachment.")] = None,
+    function_tags: Annotated[
+        bool, typer.Option("--function-tags", help="Write -SBJ and -ADV, for better frames when ingested.")
+    ] = False,
     log_probability: Annotated[
         bool, typer.Option("--log-probability", help="Start each line with its natural log and a tab.")
     ] = False,
@@ -78,10 +80,11 @@ def parse(
 ) -> None:
     """Print one tree a line, for every sentence."""
     from lexdb.grammar import treebank
+    from lexdb.ingest.threads import cores
 
     parses = treebank.parse(
         model, file, from_trees=from_trees, gold_tags=gold_tags, tokenized=tokenized, lexicon=lexicon,
-        max_words=max_words, jobs=jobs or os.cpu_count() or 1, encoding=encoding,
+        function_tags=function_tags, max_words=max_words, jobs=jobs or cores(), encoding=encoding,
     )  # fmt: skip
     for tree, log_p, _ in parses:
         print(f"{log_p:.4f}\t{tree}" if log_probability else tree)

@@ -48,6 +48,12 @@ def cell_of(start: int, end: int) -> int:
     return end * (end - 1) // 2 + start
 
 
+@leaf
+def zero() -> int:
+    """A count's first value. For a literal 0, Numba would compile each function that takes it twice."""
+    return np.int64(0)  # type: ignore[return-value]
+
+
 @helper
 def with_room(array: NDArray[Any], rows: int, used: int) -> NDArray[Any]:
     """The array itself if it has that many rows, or else a longer one with the same first `used` rows."""
@@ -78,8 +84,8 @@ def fill_chart(rules: Tables, tags: Floats, votes: Votes) -> Chart:
 
 @kernel
 def _fill(rules: Tables, tags: Floats, votes: Votes, chart: Chart, row: _Row) -> Chart:
-    """Rows are filled from the last word back, so a finished cell can be joined to all cells after it at once."""
-    length, entries = len(tags), np.int64(0)
+    """Rows are filled from the last word back, so a finished cell is joined to all later cells at once."""
+    length, entries = len(tags), zero()
     for start in range(length - 1, -1, -1):
         room = entries + len(row.best) * (length - start)
         symbols, scores = with_room(chart.symbols, room, entries), with_room(chart.scores, room, entries)

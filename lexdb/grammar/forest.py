@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexdb.grammar.cky import IMPOSSIBLE, Chart, Votes, cell_of, score_of, with_room
-from lexdb.grammar.rules import NONE, Floats, Ints, Rules, Tables
+from lexdb.grammar.cky import IMPOSSIBLE, Chart, Votes, cell_of, score_of, with_room, zero
+from lexdb.grammar.rules import NONE, Floats, Ints, Tables
 from lexdb.grammar.trees import Tree
 from lexdb.kernels import helper, kernel, leaf
 
@@ -54,8 +54,8 @@ def read_forest(
     found = _Found(np.empty((64, 2), np.int32), np.empty((64, 2)))
     floor = score_of(chart, 0, length, rules.top) - margin
     # Each entry is a node's key, minus its outside score, and the place in `edges` that points at it.
-    waiting = [(_key(0, length, layout.rank[rules.top], 0), 0.0, np.int64(NONE))]
-    node_count, edge_count, last_key = np.int64(0), np.int64(0), -1
+    waiting = [(_key(0, length, layout.rank[rules.top], 0), 0.0, NONE + zero())]
+    node_count, edge_count, last_key = zero(), zero(), -1
     while waiting and floor > IMPOSSIBLE:
         key, cost, place = heapq.heappop(waiting)
         node_count += key != last_key
@@ -65,13 +65,13 @@ def read_forest(
             continue
         last_key = key
         start, end, rank, above = _unkey(key)
-        symbol = layout.ranked[rank]
+        symbol: int = layout.ranked[rank] + zero()
         found, count = _edges(rules, chart, votes, symbol, start, end, floor + cost, found)
         nodes, edges = (
             with_room(nodes, node_count, node_count - 1),
             with_room(edges, edge_count + count, edge_count),
         )
-        for column, value in enumerate((np.int64(symbol), start, end, above, edge_count, edge_count + count)):
+        for column, value in enumerate((symbol, start, end, above, edge_count, edge_count + count)):
             nodes[node_count - 1, column] = value
         for way in range(count):
             rule, split = found.ways[way, 0], found.ways[way, 1]
@@ -89,18 +89,18 @@ def read_forest(
     return Forest(nodes[:node_count], edges[:edge_count])
 
 
-def read_tree(rules: Rules, nodes: Ints, links: Ints, root: int, words: Sequence[str]) -> Tree:
-    """The tree under row `root`, where `links` gives each row's children. Parts are spliced out."""
+def read_tree(labels: Sequence[str], nodes: Ints, links: Ints, root: int, words: Sequence[str]) -> Tree:
+    """The tree under row `root`, where `links` gives each row's children. Parts have no `labels`."""
     holder = Tree("")
-    waiting, whole = [(root, holder)], rules.tables.whole
+    waiting = [(root, holder)]
     while waiting:
         row, parent = waiting.pop()
         symbol, left, right = nodes.item(row, SYMBOL), links.item(row, 0), links.item(row, 1)
         if left == NONE:
-            parent.children.append(Tree(rules.labels[symbol], None, words[nodes.item(row, START)]))
+            parent.children.append(Tree(labels[symbol], None, words[nodes.item(row, START)]))
             continue
-        if symbol < whole:
-            parent.children.append(parent := Tree(rules.labels[symbol]))
+        if symbol < len(labels):
+            parent.children.append(parent := Tree(labels[symbol]))
         if right != NONE:
             waiting.append((right, parent))
         waiting.append((left, parent))
@@ -112,7 +112,7 @@ def _edges(
     rules: Tables, chart: Chart, votes: Votes, symbol: int, start: int, end: int, floor: float, found: _Found
 ) -> tuple[_Found, int]:
     """Every way to build a symbol that scores `floor` or more. A unary rule's split is `end`."""
-    index, count = rules.by_parent, np.int64(0)
+    index, count = rules.by_parent, zero()
     most = (index.first[symbol + 1] - index.first[symbol]) * (end - start)
     ways, insides = with_room(found.ways, most, count), with_room(found.insides, most, count)
     for rule in range(index.first[symbol], index.first[symbol + 1]):

@@ -208,7 +208,7 @@ def _unlabelled(brackets: Counter[Bracket]) -> Counter[tuple[int, int]]:
 
 
 def _crossing(gold: Iterable[Bracket], test: Counter[Bracket], length: int) -> int:
-    """A bracket crosses the gold tree if the narrowest gold bracket around one of its ends lacks the other."""
+    """A bracket crosses if the narrowest gold bracket around one of its ends lacks the other."""
     waiting = sorted((bracket[1:] for bracket in gold), key=lambda span: (-span[0], span[1]))
     around, stack = [], [(-1, length + 1)]
     for place in range(length + 1):

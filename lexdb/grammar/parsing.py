@@ -1,14 +1,16 @@
 """What every grammar offers: a tree for every sentence, on as many cores as are asked for."""
 
 import math
+import os
 import signal
+import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lexdb.errors import UsageError
+from lexdb.errors import LexdbError, UsageError
 from lexdb.grammar.transforms import TOP
 from lexdb.grammar.trees import Tree, escape_word
 from lexdb.grouping import grouped
@@ -29,7 +31,7 @@ class Sentence(NamedTuple):
 
 
 class Parse(NamedTuple):
-    """A flat tree has a `log_probability` of minus infinity, and the `failure` `TOO_LONG` or `UNDERIVABLE`."""
+    """A flat tree has minus infinity, and `TOO_LONG` or `UNDERIVABLE` as its `failure`."""
 
     tree: Tree
     log_probability: float
@@ -63,9 +65,11 @@ class Grammar(ABC):
                 leaf.word = word
         return found
 
-    def steered(self, lexicon: "Lexicon") -> "Grammar":
-        """The same grammar, leaning toward the frames and markers that a lexicon has learned."""
-        raise UsageError(f"a lexicon steers only the lexicalised model, and this one is {self.model}")
+    def adapted(self, lexicon: "Lexicon | None" = None, function_tags: bool = False) -> "Grammar":
+        """The same grammar, leaning toward a lexicon's frames and markers, or writing -SBJ and -ADV."""
+        raise UsageError(
+            f"only the lexicalised model takes --lexicon and --function-tags; this is {self.model}"
+        )
 
     @abstractmethod
     def derive(self, words: list[str], tags: Sequence[str] | None) -> Parse | None:
@@ -85,22 +89,34 @@ class Grammar(ABC):
 
 
 def parse_all(grammar: Grammar, sentences: Iterable[Sentence], jobs: int, max_words: int) -> Iterator[Parse]:
-    """The parses in order. The first batch is parsed here, so kernels compile once and short input starts fast."""
+    """The parses in order. The first batch is parsed here, so that kernels compile only once."""
     batches = grouped(((sentence, len(sentence.words) + 1) for sentence in sentences), _BATCH_WORDS)
     for sentence in chain.from_iterable(islice(batches, 1) if jobs > 1 else batches):
         yield grammar.parse(*sentence, max_words)
-    if (second := next(batches, None)) is None:
-        return
-    from concurrent.futures import Future, ProcessPoolExecutor
+    if second := next(batches, None):
+        yield from _in_processes(grammar, chain([second], batches), jobs, max_words)
 
-    with ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(grammar,)) as pool:
-        waiting: deque[Future[list[Parse]]] = deque()
-        for batch in chain([second], batches):
-            waiting.append(pool.submit(_parse_batch, batch, max_words))
+
+def _in_processes(
+    grammar: Grammar, batches: Iterable[list[Sentence]], jobs: int, limit: int
+) -> Iterator[Parse]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+    waiting: deque[Future[list[Parse]]] = deque()
+    pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(grammar,))
+    try:
+        for batch in batches:
+            waiting.append(pool.submit(_parse_batch, batch, limit))
             if len(waiting) > 4 * jobs:
                 yield from waiting.popleft().result()
         for future in waiting:
             yield from future.result()
+    except BrokenExecutor:
+        raise LexdbError(
+            "a parsing process was killed, perhaps for lack of memory: try fewer --jobs"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 _grammar: Grammar
@@ -110,6 +126,16 @@ def _adopt(grammar: Grammar) -> None:
     global _grammar
     _grammar = grammar
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A pool's processes would wait for work for ever after their parent is killed."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _parse_batch(batch: list[Sentence], max_words: int) -> list[Parse]:

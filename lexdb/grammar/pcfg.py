@@ -66,7 +66,7 @@ class Pcfg(Grammar):
         links = np.full((len(nodes), 2), NONE, np.int32)
         phrases = nodes[:, FIRST] < nodes[:, LAST]
         links[phrases] = edges[nodes[phrases, FIRST]]
-        tree = read_tree(self.rules, nodes, links, 0, words)
+        tree = read_tree(self.rules.labels, nodes, links, 0, words)
         return Parse(tree, float(chart.whole[0, tables.top, len(words)]))
 
     def tree_log_probability(self, tree: Tree) -> float:

@@ -51,7 +51,10 @@ def rules_of(tree: Tree) -> Iterator[Rule]:
 
 
 class Rules:
-    """Rule probabilities by relative frequency. `symbols` holds the tags, then phrases, then parts."""
+    """Rule probabilities by relative frequency. `symbols` holds the tags, then phrases, then parts.
+
+    `labels` has the tags and phrases as a parse shows them.
+    """
 
     def __init__(self, symbols: list[str], counts: Ints) -> None:
         if counts[:, :COUNT].max() >= len(symbols) or (counts < (0, 0, NONE, 1)).any():
@@ -60,12 +63,12 @@ class Rules:
         self.numbers = {symbol: number for number, symbol in enumerate(symbols)}
         kinds = [_kind(symbol) for symbol in symbols]
         self.tags = [symbol.removeprefix(TAG) for symbol in symbols[: kinds.count(0)]]
-        self.labels = [plain_label(symbol.removeprefix(TAG)) for symbol in symbols]
-        self._plain_tags = np.array(self.labels[: len(self.tags)])
         whole = len(symbols) - kinds.count(2)
+        self.labels = [plain_label(symbol.removeprefix(TAG)) for symbol in symbols[:whole]]
+        self._plain_tags = np.array(self.labels[: len(self.tags)])
         parent, left, right, count = counts.T
-        if ((left >= whole) & (right >= whole)).any():
-            raise ValueError("a rule has two parts")
+        if kinds != sorted(kinds) or ((left >= whole) & (right >= whole)).any():
+            raise ValueError("the symbols are out of order, or a rule has two parts")
         self.log_p = np.log(count / np.bincount(parent, count)[parent])
         self.tables = Tables(
             whole,

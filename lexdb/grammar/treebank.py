@@ -77,6 +77,7 @@ def parse(
     gold_tags: bool = False,
     tokenized: bool = False,
     lexicon: "Lexicon | Location | None" = None,
+    function_tags: bool = False,
     max_words: int = MAX_WORDS,
     jobs: int = 1,
     encoding: str | None = None,
@@ -90,7 +91,11 @@ def parse(
     if lexicon is not None:
         from lexdb.lexicon import Lexicon
 
-        grammar = grammar.steered(lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon))
+        grammar = grammar.adapted(
+            lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon), function_tags
+        )
+    elif function_tags:
+        grammar = grammar.adapted(function_tags=True)
     items: Iterable[Location | Tree | Sequence[str]]
     if not isinstance(source, str | os.PathLike):
         items = [source] if isinstance(source, Tree) else source
@@ -139,7 +144,7 @@ def show(
     binary: bool = False,
     markov: int | None = None,
 ) -> Iterator[str]:
-    """Yield each tree as `art` or `brackets`, or one `svg` of them all. Any transform makes them `plain` first."""
+    """Yield each tree as `art` or `brackets`, or one `svg` of them all. A transform implies `plain`."""
     from lexdb.grammar.drawing import svg, text_art
 
     if style not in STYLES:

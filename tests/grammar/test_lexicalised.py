@@ -29,9 +29,10 @@ def sentence(verb, complements):
 def test_every_distribution_sums_to_one(lexicalised, fitted):
     grammar = lexicalised if fitted else Lexicalised.train(toy.treebank(), guide=lexicalised.guide)
     for step in grammar.steps(map(refine, toy.treebank(2, seed=2))):
-        for kind in (kind for kind in range(len(s.DISTRIBUTIONS)) if applies(kind, step)):
+        for kind in [k for k in range(len(s.DISTRIBUTIONS)) if applies(k, step)]:
             other, total, first = step.copy(), 0, s.NOTHING if kind == s.NEXT_CHILD else 0
-            for other[s.PREDICTED[kind]] in range(first, first + grammar.sizes[kind]):
+            for outcome in range(first, first + grammar.sizes[kind]):
+                other[s.PREDICTED[kind]] = outcome
                 total += probability(grammar.estimates, kind, other)
             assert total == pytest.approx(1, abs=1e-5)
 
@@ -68,6 +69,17 @@ def test_gold_tags_are_kept(lexicalised):
     assert next(treebank.parse(lexicalised, tree, gold_tags=True)).tree == tree
 
 
+def test_function_tags_make_parses_ingest_with_their_frames(lexicalised, tmp_path):
+    trees = [sentence("saw", f"{DOG} {WHERE}"), sentence("saw", f"{DOG} {DOG.replace('NP', 'NP-TMP')}")]
+    grammar = Lexicalised.train(trees, guide=lexicalised.guide)
+    parses = [str(parse.tree) for parse in treebank.parse(grammar, trees, function_tags=True)]
+    (tmp_path / "a.mrg").write_text("\n".join(parses))
+    lexicon = lexdb.Lexicon(tmp_path / "a.db")
+    lexicon.ingest([tmp_path / "a.mrg"])
+    frames = lexicon.sql("SELECT frame FROM counts WHERE verb = 'see' ORDER BY frame")
+    assert [row["frame"] for row in frames] == ["np", "np_wh"]
+
+
 def test_the_guides_slopes_match_its_loss(lexicalised):
     names, chance = lexicalised.guide.names, np.random.default_rng(0)
     guide = Guide(names, {name: layer / 3 for name, layer in lexicalised.guide.layers.items()})
@@ -91,7 +103,7 @@ def test_the_guides_slopes_match_its_loss(lexicalised):
 def test_learned_frames_steer_attachment(lexicalised, tmp_path):
     """The treebank has neither verb, so only the lexicon can tell them apart."""
     told, found = sentence("told", f"{DOG} {WHERE}"), sentence("found", f"(NP {DOG} {WHERE})")
-    (tmp_path / "a.mrg").write_text(f"{told}\n{found}\n" * 60)
+    (tmp_path / "a.mrg").write_text(f"{told}\n{found}\n".replace("(S (NP", "(S (NP-SBJ") * 60)
     lexicon = lexdb.Lexicon(tmp_path / "a.db")
     lexicon.learn([tmp_path / "a.mrg"])
     pair = [told, found]

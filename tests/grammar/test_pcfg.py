@@ -25,7 +25,7 @@ def random_tree(chance, depth=3):
 
 
 def every_derivation(rules, symbol, tags, above=()):
-    """The probability of each tree over `tags`, from the rules as counted, never going round a unary cycle."""
+    """The probability of each tree over `tags`, from the counted rules, without unary cycles."""
     if symbol[0].islower():
         return [1.0] * (tags == (plain_label(symbol),))
     total, found = sum(count for rule, count in rules.items() if rule[0] == symbol), []

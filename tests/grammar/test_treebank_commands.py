@@ -57,7 +57,7 @@ def test_mistakes_get_one_line(files, tmp_path):
     assert "is not a model" in refusal("treebank", "parse", gold, model)
     assert "cannot write" in refusal("treebank", "train", gold, "--out", tmp_path / "no" / "model")
     with pytest.raises(UsageError, match="only the lexicalised"):
-        treebank.parse(model, gold, lexicon=tmp_path / "a.db")
+        treebank.parse(model, gold, function_tags=True)
     with pytest.raises(InputError, match="no training tree"):
         treebank.train(parse_tree("( (CODE <end>))"))
 

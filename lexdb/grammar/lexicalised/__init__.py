@@ -1,1 +1,1 @@
-"""Charniak's head-driven parser: a guide and a coarse PCFG prune the chart, and the full model searches it."""
+"""Charniak's head-driven parser: a guide and a coarse PCFG prune the chart for the full model."""

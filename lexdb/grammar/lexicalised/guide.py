@@ -35,7 +35,7 @@ class Pass(NamedTuple):
     tags: Array
     spans: Array
     windows: list[Array]
-    gates: list[Array]
+    gates: list[NDArray[Any]]
     words: Array
     hidden: Array
 
@@ -58,7 +58,7 @@ def shapes(names: Mapping[str, list[str]]) -> dict[str, tuple[int, ...]]:
 
 
 class Guide:
-    """`names` lists the `features`, `tags` and `categories` that the rows and columns of `layers` stand for."""
+    """`names` lists the `features`, `tags` and `categories` that `layers` has rows and columns for."""
 
     def __init__(self, names: Mapping[str, list[str]], layers: dict[str, Array]) -> None:
         self.names, self.layers = names, layers

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lexdb.grammar.heads import head_position
-from lexdb.grammar.rules import Rule, symbol_of
+from lexdb.grammar.rules import Rule, Rules, symbol_of
 from lexdb.grammar.transforms import NOTE, PART, TOP, plain_label, prune
 from lexdb.grammar.trees import Tree
 
@@ -44,6 +44,23 @@ def refine(tree: Tree) -> Headed:
     (refined,) = prune(tree).rebuild(_refine_node)  # type: ignore[arg-type]
     assert isinstance(refined, Headed)
     return refined
+
+
+def function_labels(rules: Rules) -> list[str]:
+    """The labels for a parse, with -ADV on the noun phrases and clauses that are adverbial."""
+    pairs = zip(rules.labels, rules.symbols, strict=False)
+    return [f"{label}-ADV" if "adverbial" in notes_of(symbol) else label for label, symbol in pairs]
+
+
+def mark_subjects(tree: Tree) -> None:
+    """Add -SBJ to the last noun phrase before each clause's verb phrase."""
+    for node in tree.nodes():
+        labels = [child.label for child in node.children]
+        if node.category in ("S", "SQ") and "VP" in labels:
+            for subject in [child for child in node.children[: labels.index("VP")] if child.label == "NP"][
+                -1:
+            ]:
+                subject.label += "-SBJ"
 
 
 def coarse_rules(tree: Headed) -> Iterator[Rule]:

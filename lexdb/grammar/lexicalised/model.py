@@ -14,14 +14,14 @@ from lexdb.grammar.forest import read_tree
 from lexdb.grammar.lexicalised.estimates import make_estimates, step_probabilities
 from lexdb.grammar.lexicalised.guide import Guide
 from lexdb.grammar.lexicalised.guide_training import train_guide
-from lexdb.grammar.lexicalised.labels import Headed, coarse_rules, refine
+from lexdb.grammar.lexicalised.labels import Headed, coarse_rules, function_labels, mark_subjects, refine
 from lexdb.grammar.lexicalised.pruning import Beam, Pruner
 from lexdb.grammar.lexicalised.search import LEFT, NODE, Words, blank_items, search
 from lexdb.grammar.lexicalised.smoothing import Smoothed, smooth
 from lexdb.grammar.lexicalised.steering import Steerer
 from lexdb.grammar.lexicalised.steps import FIELDS, steps_of, vocabulary_of, word_numbers
 from lexdb.grammar.parsing import Grammar, Parse
-from lexdb.grammar.rules import Floats, Ints, Rules, symbol_of
+from lexdb.grammar.rules import Ints, Rules, symbol_of
 from lexdb.grammar.trees import Tree
 from lexdb.grammar.words import Emissions
 
@@ -29,13 +29,13 @@ if TYPE_CHECKING:
     from lexdb.lexicon import Lexicon
 
 #: Each is tried until one gives a parse.
-BEAMS = (Beam(-6.0, 5.0, 8.0), Beam(-10.0, 9.0, 8.0), Beam(-np.inf, np.inf, 6.0))
+_BEAMS = (Beam(-6.0, 5.0, 8.0), Beam(-10.0, 9.0, 8.0), Beam(-np.inf, np.inf, 6.0))
 #: The weights of the guide's tags and spans beside the model's log probability, and a bonus for each bracket.
-TAG_WEIGHT, SPAN_WEIGHT, BRACKET_BONUS = 1.0, 1.0, 1.0
+_TAG_WEIGHT, _SPAN_WEIGHT, _BRACKET_BONUS = 0.7, 0.8, 1.2
 #: In the coarse pass, no tag scores further than this under a word's best.
 _UNSEEN_TAG = 8.0
-#: A sentence is searched without limits only if it has at most this many words.
-_EXHAUSTIVE_WORDS = 50
+#: A sentence gets the last beam only if it has at most this many words.
+_UNPRUNED_WORDS = 50
 
 _log = logging.getLogger("lexdb")
 
@@ -47,7 +47,7 @@ class Lexicalised(Grammar):
         self.rules, self.emissions, self.guide = rules, emissions, guide
         self.vocabulary = {word: number for number, word in enumerate(vocabulary)}
         self.pruner = Pruner(rules, guide.categories)
-        self.steerer = Steerer(rules)
+        self.steerer, self._labels = Steerer(rules), rules.labels
         tags, labels = len(rules.tags), rules.tables.whole
         self.sizes = np.array([labels + 1, tags, len(vocabulary), labels], np.int32)
         self._guide_tags = np.array([guide.tags.index(tag) for tag in rules.labels[:tags]])
@@ -82,34 +82,36 @@ class Lexicalised(Grammar):
     def describe(self) -> str:
         return f"{len(self.vocabulary):,} words, {len(self.smoothed.keys):,} estimates"
 
-    def steered(self, lexicon: "Lexicon") -> Self:
+    def adapted(self, lexicon: "Lexicon | None" = None, function_tags: bool = False) -> Self:
         grammar = copy.copy(self)
         grammar.steerer = Steerer(self.rules, lexicon)
+        grammar._labels = function_labels(self.rules) if function_tags else self.rules.labels
         return grammar
 
     def derive(self, words: list[str], tags: Sequence[str] | None) -> Parse | None:
         """The log probability is the sentence's: the sum over the trees that survive pruning."""
-        rated, odds = self.guide.rate(words)
-        rated = rated[:, self._guide_tags].astype(np.float64)
-        if tags is not None:
-            rated = self.rules.given(tags)
+        guessed, odds = self.guide.rate(words)
+        rated = (
+            guessed.take(self._guide_tags, axis=1).astype(float) if tags is None else self.rules.given(tags)
+        )
         priors = self.emissions.scores(words)
         priors = np.maximum(priors, priors.max(axis=1, keepdims=True) - _UNSEEN_TAG)
-        read = Words(
-            np.array(word_numbers(words, self.vocabulary), np.int32), _rows(TAG_WEIGHT * rated), _rows(priors)
-        )
-        span_votes, best = SPAN_WEIGHT * odds + BRACKET_BONUS, rated.max(axis=1, keepdims=True)
-        for beam in BEAMS if len(words) <= _EXHAUSTIVE_WORDS else BEAMS[:-1]:
+        read = Words(np.array(word_numbers(words, self.vocabulary), np.int32), _TAG_WEIGHT * rated, priors)
+        span_votes, best = _SPAN_WEIGHT * odds + _BRACKET_BONUS, rated.max(axis=1, keepdims=True)
+        for beam in _BEAMS if len(words) <= _UNPRUNED_WORDS else _BEAMS[:-1]:
             scores = np.where(rated >= best - beam.tags, read.votes + priors, IMPOSSIBLE)
-            forest, votes = self.pruner.prune(_rows(scores), odds, span_votes, beam)
+            forest, votes = self.pruner.prune(scores, odds, span_votes, beam)
             if len(forest.nodes):
-                items, steering = blank_items(len(forest.nodes)), self.steerer.steering(words, rated)
-                root, log_p = search(self.estimates, self.pruner.labels, forest, votes, read, steering, items)
-                rows = items.rows[: items.bounds[0, 1]]
-                return Parse(
-                    read_tree(self.rules, forest.nodes[rows[:, NODE]], rows[:, LEFT:], root, words), log_p
-                )
-        return None
+                break
+        else:
+            return None
+        items, steering = blank_items(len(forest.nodes)), self.steerer.steering(words, rated)
+        root, log_p = search(self.estimates, self.pruner.labels, forest, votes, read, steering, items)
+        rows = items.rows[: items.bounds[0, 1]]
+        tree = read_tree(self._labels, forest.nodes[rows[:, NODE]], rows[:, LEFT:], root, words)
+        if self._labels is not self.rules.labels:
+            mark_subjects(tree)
+        return Parse(tree, log_p)
 
     def tree_log_probability(self, tree: Tree) -> float:
         """Of the tree with its words; minus infinity if it has a label that was never seen."""
@@ -130,8 +132,3 @@ class Lexicalised(Grammar):
 
     def _adopt(self, smoothed: Smoothed) -> None:
         self.smoothed, self.estimates = smoothed, make_estimates(smoothed.keys, smoothed.values, self.sizes)
-
-
-def _rows(array: Floats) -> Floats:
-    """Row after row in memory, so that each kernel is compiled for one layout."""
-    return np.ascontiguousarray(array)

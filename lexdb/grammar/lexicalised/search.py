@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexdb.frames import NO_FRAME
 from lexdb.grammar.cky import Votes, cell_of
 from lexdb.grammar.forest import ABOVE, END, FIRST, LAST, START, SYMBOL, Forest
 from lexdb.grammar.lexicalised import steps as s
@@ -126,7 +125,7 @@ def _join(
         _describe(items, words, label, child)
         chance *= _take(model, items)
         new[PREVIOUS], new[EARLIER] = label, new[PREVIOUS]
-        if side == s.ON_RIGHT and new[FRAME] != NO_FRAME:
+        if side == s.ON_RIGHT:
             new[FRAME] = steering.moves[new[FRAME], label]
             vote = steering.marked[label] * steering.markers[new[PLACE], items.rows[child, PLACE]]
         _derive(items, words, chance, vote)
@@ -230,7 +229,7 @@ def _derive(items: Items, words: Words, chance: float, vote: float) -> None:
 
 @helper
 def _offer(items: Items, words: Words, best: float, total: float) -> None:
-    """Merge the new item into its node. A full node gives up its worst, counting in each head word's prior."""
+    """Merge the new item into its node. A full node gives up its worst, judged with its head's prior."""
     rows, scores, new = items.rows, items.scores, items.rows[-1]
     bounds = items.bounds[new[NODE]]
     place, worst = NONE, best + words.priors[new[PLACE], new[TAG]]

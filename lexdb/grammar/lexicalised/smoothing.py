@@ -39,7 +39,7 @@ class _Level(NamedTuple):
 
 
 def smooth(steps: Ints, held_out: Ints, sizes: Ints) -> Smoothed:
-    """Count `steps`, and fit L on any that are `held_out`. `sizes` is each distribution's number of outcomes."""
+    """Count `steps`, and fit L on any that are `held_out`. `sizes` counts each kind's outcomes."""
     keys, values, likelihoods = [], [], np.zeros(_ROUNDS + 1 if len(held_out) else 0)
     for kind in range(len(DISTRIBUTIONS)):
         levels = list(_count(kind, steps[applies(kind, steps.T)].T))

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from lexdb.lexicon import Lexicon
 
 #: The weight of log(P(frame | verb) / P(frame)), and the bonuses for an accepted frame and marker.
-SHARE_WEIGHT, ACCEPTED_BONUS, MARKER_BONUS = 1.0, 1.0, 1.0
+_SHARE_WEIGHT, _ACCEPTED_BONUS, _MARKER_BONUS = 1.0, 1.0, 1.0
 #: A verb's shares lean toward those of all verbs as if from this many more tokens.
 _LEANING = 10
 #: The state of a phrase that has no frame: it is no verb phrase, or its verb is an auxiliary.
 _NO_FRAME = f.NO_FRAME
 #: The frame that each complement makes after no object and after one. None leaves the frame as it is.
-_COMPLEMENTS = {
+_COMPLEMENTS: dict[str, tuple[int | None, int | None]] = {
     "NP": (f.NP, f.NP_NP),
     "PP": (f.PP, f.NP_PP),
     "PRT": (f.PRT, f.NP_PRT),
@@ -67,7 +67,7 @@ class Steerer:
             for place, best in enumerate(tags[:, self._verb_tags].argmax(axis=1).tolist()):
                 if (verb := lemma(forms[place], self._tags[best])) in self._frames:
                     frames[place] = self._frames[verb]
-                    markers[place] = [MARKER_BONUS * (form in self._markers[verb]) for form in forms]
+                    markers[place] = [_MARKER_BONUS * (form in self._markers[verb]) for form in forms]
         return Steering(self._starts, self._moves, frames, markers, self._marked)
 
     def _read(self, lexicon: "Lexicon") -> None:
@@ -81,10 +81,10 @@ class Steerer:
         usual /= usual.sum()
         for verb, own in counts.items():
             shares = (own + _LEANING * usual) / (own.sum() + _LEANING)
-            self._frames[verb] = np.append(SHARE_WEIGHT * np.log(shares / usual), 0)
+            self._frames[verb] = np.append(_SHARE_WEIGHT * np.log(shares / usual), 0)
         for row in lexicon.sql("SELECT verb, frame FROM lexicon"):
             if row["verb"] in counts:
-                self._frames[row["verb"]][f.FRAMES.index(row["frame"])] += ACCEPTED_BONUS
+                self._frames[row["verb"]][f.FRAMES.index(row["frame"])] += _ACCEPTED_BONUS
         for row in lexicon.sql("SELECT verb, marker FROM lexicon_markers"):
             self._markers[row["verb"]].add(row["marker"])
 
@@ -99,7 +99,7 @@ class Steerer:
             self._marked[label] = category in ("PP", "PRT")
             made = _COMPLEMENTS.get(_complement(category, notes), (None, None))
             for frame, objects in _OPEN.items():
-                self._moves[frame, label] = frame if made[objects] is None else made[objects]
+                self._moves[frame, label] = made[objects] or frame
             if category == "NP" and "adverbial" not in notes:
                 self._moves[f.PRT, label] = f.NP_PRT
 

@@ -9,7 +9,7 @@ from lexdb.grammar.lexicalised.labels import Headed
 from lexdb.grammar.rules import symbol_of
 from lexdb.grammar.words import signature
 
-#: The fields of a step. Labels and words are numbers, and `NOTHING` is the value of a field that is not there.
+#: The fields of a step. Labels and words are numbers, and a field that is not there is `NOTHING`.
 FIELDS = 13
 (
     SIDE,  # one of the three below
