@@ -14,8 +14,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 from benchmarks.measuring import LEXDB, measure, report
 from lexdb.cli.output import emit
 from lexdb.grammar import treebank

@@ -6,11 +6,12 @@ first word, its last word, the words inside it and its width. Arrays are (place,
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from lexdb.grammar.cky import cell_of
 from lexdb.kernels import kernel
@@ -27,6 +28,8 @@ FEATURES = 7
 #: The features that stand for an unseen one, and for the places before and after a sentence.
 UNSEEN, BEFORE, AFTER = range(3)
 RESERVED = 3
+#: The matrices are small, so more threads than one would only spin and wait.
+one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 class Pass(NamedTuple):
@@ -82,7 +85,8 @@ class Guide:
 
     def rate(self, words: Sequence[str]) -> tuple[Array, Array]:
         """Log probabilities as (word, tag), and log odds as (span, category)."""
-        result = self.forward(self.layers["vectors"][self.encode(words)].sum(axis=1)[:, None])
+        with one_thread():
+            result = self.forward(self.layers["vectors"][self.encode(words)].sum(axis=1)[:, None])
         return log_softmax(result.tags[:, 0]), result.spans[:, 0]
 
     def forward(self, state: Array, masks: Sequence[Array] = ()) -> Pass:

@@ -19,6 +19,7 @@ from lexdb.grammar.lexicalised.guide import (
     Guide,
     features_of,
     log_softmax,
+    one_thread,
     shapes,
 )
 from lexdb.grammar.transforms import TOP, plain_label
@@ -67,7 +68,8 @@ def train_guide(trees: Sequence[Tree], epochs: int = EPOCHS) -> Guide:
             logging.getLogger("lexdb").info("Training the guide: %d%%", 100 * done // len(batches))
         rows = np.stack([encoded[number] for number in batch], axis=1)
         rows[..., 0][random.random(rows.shape[:2]) < hiding[rows[..., 0]]] = UNSEEN
-        slopes, touched = gradients(guide, rows, [usable[number] for number in batch], random)
+        with one_thread():
+            slopes, touched = gradients(guide, rows, [usable[number] for number in batch], random)
         pace = min((done + 1) / 100, 1 - done / len(batches))
         for name, slope in slopes.items():
             layer = guide.layers[name].reshape(-1, slope.shape[-1])
