@@ -1,7 +1,5 @@
 """A finite-state scan of tagged text, after Manning (1993): find a verb, its voice, and what follows it."""
 
-import numpy as np
-
 from lexdb import frames as f
 from lexdb.kernels import kernel, leaf
 from lexdb.readers import cues
@@ -240,7 +238,7 @@ def scan(
     text: Bytes, tokens: Ints, bounds: Ints, kinds: Kinds, s: Sentence, uses: Ints, sites: Ints
 ) -> tuple[int, int]:
     """A `Kernel` for tokens that have tags and lemmas, but no heads."""
-    used = sited = np.int64(0)
+    used = sited = 0
     for sentence in range(len(bounds) - 1):
         length = load_words(s, tokens, kinds, bounds, sentence)
         clarity = sentence_clarity(s, length, text)

@@ -53,6 +53,7 @@ def test_slots_and_cues():
     reading = scanned("Girls/NNS will/MD send/VB it/PRP on/IN Tuesday/NNP")
     assert slots(reading) == ("girl", "<it>", "", "<name>")
     assert reading.uses[0, r.CUE] == cues.PRONOUN | cues.LOOSE
+    assert scanned("Give/VB it/PRP to/IN Kim/NNP").uses[0, r.CUE] & cues.RECIPIENT
 
 
 def test_the_reader_takes_plain_text():

@@ -36,18 +36,14 @@ ROBUST = {
     we(f"(VBD were) (VP (VBN laughed) (PP-CLR (IN at) {TRACE}))"): "laugh pp at passive",
     we(f"(VBP hope) (S (NP-SBJ (-NONE- *-1)) {TO_GO})"): "hope inf; go intrans",
     we(f"(VBP want) (S (NP-SBJ (PRP him)) {TO_GO})"): "want np_inf; go intrans",
-    we(
-        f"(VBP are) (VP (VBN expected) (S (NP-SBJ (-NONE- *-1)) {TO_GO}))"
-    ): "expect np_inf passive; go intrans",
+    we(f"(VBP are) (VP (VBN told) (S (NP-SBJ (-NONE- *-1)) {TO_GO}))"): "tell np_inf passive; go intrans",
     we("(VBD let) (S (NP-SBJ (PRP him)) (VP (VB go)))"): "let np_bare; go intrans",
     we("(VBD found) (S (NP-SBJ (PRP it)) (ADJP-PRD (JJ hard)))"): "find np_pred",
     we("(VBD became) (NP-PRD (NNS kings))"): "become pred",
     we("(VBP are) (NP-PRD (NNS kings))"): "",
     we(f"(VBP think) (SBAR {UNSAID} (S (NP-SBJ (PRP it)) (VP (VBZ works))))"): "think that; work intrans",
     we("(VBP wonder) (SBAR (IN if) (S (NP-SBJ (PRP it)) (VP (VBZ works))))"): "wonder wh; work intrans",
-    we(
-        "(VBD left) (SBAR-TMP (IN before) (S (NP-SBJ (PRP it)) (VP (VBD fell))))"
-    ): "leave intrans; fall intrans",
+    we("(VBD ran) (SBAR-TMP (IN as) (S (NP-SBJ (PRP it)) (VP (VBD fell))))"): "run intrans; fall intrans",
     we("(VBP buy) (CC and) (VBP sell) (NP (NNS shares))"): "buy np; sell np",
     we("(VP (VBD came)) (CC and) (VP (VBD saw) (NP (PRP it)))"): "come intrans; see np",
     relative("(WDT which)", "(PRP I)", f"(VBD read) {GAP}"): "read np",
@@ -101,7 +97,8 @@ def test_a_whole_dependency_tree():
 
 def test_the_text_is_spaced_as_in_print_and_keeps_its_lines():
     chunk = (
-        b"( (CODE <LU_ANNOTATE>) )\n(S (NP (PRP I))\r(VP (VBP RSQUOm) (NP (-LRB- -LRB-) (SYM \\) (-RRB- -RRB-))))"
+        b"( (CODE <LU_ANNOTATE>) )\n"
+        b"(S (NP (PRP I))\r(VP (VBP RSQUOm) (NP (-LRB- -LRB-) (SYM \\) (-RRB- -RRB-))))"
         b'\n(S (" ") (VP (VB Go)) (. !) (" "))\n'
     )
     assert load_penn(chunk).text == b'\nI\'m (\\)\n\n"Go!"\n'
@@ -115,6 +112,13 @@ def test_a_cut_off_tree_is_named_by_its_line():
 @pytest.mark.parametrize("tree", ["(TOP)", "(TOP (-NONE- *))", "(TOP (NN a) (NN b))"])
 def test_trees_without_verbs(tree):
     assert frames(read_trees(tree.encode(), "penn")) == ""
+
+
+@pytest.mark.parametrize("child", ["(NP (NN a))", "(IN of)", "(NN a) (CC and)", '(" ")'])
+@pytest.mark.parametrize("parent", ["S", "PP"])
+def test_a_wide_tree(parent, child):
+    tree = f"({parent} {child * 10_000} (VP (VBD fell)))"
+    assert len(read_trees(tree.encode(), "penn").uses) == 1
 
 
 def test_a_deep_tree():

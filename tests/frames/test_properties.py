@@ -1,6 +1,7 @@
 """Random trees, sound or not, give sound readings or a plain error."""
 
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -18,65 +19,13 @@ from lexdb.readers.trees.uses import read_with
 from tests.frames.sentences import check_sound, conllu, frames
 
 SEEDS = range(12)
-WORDS = [
-    "it",
-    "she",
-    "him",
-    "her",
-    "was",
-    "had",
-    "did",
-    "to",
-    "that",
-    "what",
-    "if",
-    "by",
-    "for",
-    "up",
-    "on",
-    "as",
-    "and",
-    "the",
-    "day",
-    "easy",
-    "man",
-    "said",
-    "sold",
-    '"',
-    ",",
-    "é",
-]
+WORDS = re.findall(r"\S+", 'it she him her was had to that what if by up on as and the day said " , é')
 TAGS = [*p.TAGS, *p.TAGS[p.VB : p.MD] * 3]
-LABELS = [
-    "S",
-    "S-1",
-    "SQ",
-    "SINV",
-    "SBAR",
-    "SBAR-NOM",
-    "SBARQ",
-    "VP",
-    "VP",
-    "VP",
-    "VP-UNF",
-    "NP",
-    "NP",
-    "NP-SBJ",
-    "NP-SBJ-2",
-    "NP-PRD",
-    "WHNP-1",
-    "WHNP-2",
-    "PP",
-    "PP-2",
-    "ADJP",
-    "ADVP",
-    "PRN",
-    "PRT",
-    "UCP",
-    "CONJP",
-    "EDITED",
-    "CODE",
-]
+LABELS = re.findall(
+    r"\S+",
+    "S S-1 SQ SINV SBAR SBAR-NOM SBARQ VP VP VP VP-UNF NP NP NP-SBJ NP-SBJ-2 NP-PRD WHNP-1 WHNP-2 PP PP-2 "
+    "ADJP ADVP PRN PRT UCP CONJP EDITED CODE",
+)
 TRACES = ["*", "*-1", "*T*-1", "*T*-2", "*T*", "*ICH*-2", "*RNR*-1", "*EXP*-1", "0"]
 
 

@@ -68,6 +68,8 @@ OTHER = {
     SHE + "left/VBD/0/root today/NN/2/obl:tmod": "leave intrans",
     SHE + "relies/VBZ/0/ROOT on/IN/2/prep us/PRP/3/pobj": "rely pp on",
     SHE + "gave/VBD/0/ROOT it/PRP/2/dobj to/IN/2/dative us/PRP/4/pobj": "give np_pp to",
+    SHE + "knows/VBZ/0/root why/WRB/2/obj I/PRP/5/nsubj won/VBD/3/acl:relcl": "know wh; win intrans",
+    "He/PRP/3/nsubj 's/VBZ/3/aux won/VBN/0/root it/PRP/3/obj": "win np",
     SHE + "x86/VBD/0/root": "",
 }
 

@@ -148,7 +148,7 @@ def is_speech(s: Sentence, v: int, c: int) -> bool:
 
 @leaf
 def is_parenthetical(s: Sentence, v: int) -> bool:
-    """Whether a bare subject and verb comment on the clause that is their complement: it is, I think, true."""
+    """Whether a bare subject and verb comment on the clause around them: it is, I think, true."""
     word = s[v]
     if word.relation != p.PARATAXIS or not word.relations & SUBJECTS or word.right - word.left > 2:
         return False

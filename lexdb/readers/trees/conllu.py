@@ -65,9 +65,9 @@ def load_conllu(chunk: bytes, line: int = 1) -> Parsed:
         strings, kinds = _distinct(chunk, starts, ends)
         tokens[:, column] = np.fromiter(map(meanings.get(column, word), strings), np.int32)[kinds]
     missing, forms = tokens[:, LEMMA] == 0, list(numbers)
-    pairs, kinds = np.unique(tokens[missing, FORM] * len(TAGS) + tokens[missing, TAG], return_inverse=True)
+    pairs, pair_of = np.unique(tokens[missing, FORM] * len(TAGS) + tokens[missing, TAG], return_inverse=True)
     lemmas = [word(lemma(forms[pair // len(TAGS)], TAGS[pair % len(TAGS)])) for pair in pairs.tolist()]
-    tokens[missing, LEMMA] = np.array(lemmas, np.int32)[kinds]
+    tokens[missing, LEMMA] = np.array(lemmas, np.int32)[pair_of]
     tokens[:, MARGIN] = SURE
     return Parsed(text[:size].tobytes(), list(numbers), tokens, bounds)
 

@@ -18,6 +18,7 @@ _UNSAID = {"WHNP": ("that", p.WDT), "WHADVP": ("when", p.WRB)}
 _FILLERS = (("you", "know"), ("i", "mean"))
 _FINITE = (p.VBP, p.VBZ, p.VBD, p.MD)
 _AUXILIARIES = ("be", "have", "do", "get")
+_PREPOSITIONS = ("IN", "RP", "VBG", "VBN")
 _PREDICATES = ("ADJP", "NP", "UCP", "PP", "ADVP")
 _BETWEEN_CONJUNCTS = ("ADVP", "RB", "PRN", "INTJ", "CC")
 
@@ -175,15 +176,13 @@ class _Conversion:
         return replace(core, holds=holds)
 
     def _prepositional(self, children: list[Phrase]) -> Phrase:
-        cases = [
-            child for child in children if child.is_word and child.category in ("IN", "RP", "VBG", "VBN")
-        ]
+        cases = [child for child in children if child.is_word and child.category in _PREPOSITIONS]
         if not cases or not cases[0].head:
             return replace(self._plain("PP", children), holds=children[0].holds)
         after = children[children.index(cases[0]) :]
         core = next((child for child in after if _is_content(child) and not child.is_word), cases[0])
         for child in children:
-            if child in cases:
+            if child.is_word and child.category in _PREPOSITIONS:
                 is_clause = core.category in ("S", "SBAR") and core.holds != "NP"
                 role = (core.head, p.MARK if is_clause else p.CASE)
                 self._attach(child, *(role if child is cases[0] else (cases[0].head, p.FIXED)))
@@ -312,8 +311,8 @@ def _subject(category: str, children: list[Phrase], core: Phrase) -> Phrase | No
         if "SBJ" in child.functions:
             return child
     nouns = [child for child in others if child.category == "NP" and not child.functions]
-    place = children.index(core)
-    before = [child for child in children[:place] if child in nouns]
+    earlier = set(children[: children.index(core)])
+    before = [child for child in nouns if child in earlier]
     return before[-1] if before else nouns[0] if nouns and category != "S" else None
 
 

@@ -58,7 +58,7 @@ def _spell(words: list[Word], text: bytearray) -> list[tuple[int, int]]:
         if word.text == '"' and word.tag == p.CLOSE_QUOTE and not quoted and word is not words[-1]:
             follows_pause = word.place > 0 and words[word.place - 1].tag in (p.COMMA, p.STOP)
             after_speech = follows_pause and not any(
-                p.VB <= w.tag <= p.VBG for w in words[word.place - 3 :][:2]
+                p.VB <= w.tag <= p.VBG for w in words[max(word.place - 3, 0) : word.place - 1]
             )
             word.tag = p.CLOSE_QUOTE if after_speech else p.OPEN_QUOTE  # MASC has one tag for both sides
         if word.tag in (p.OPEN_QUOTE, p.CLOSE_QUOTE):

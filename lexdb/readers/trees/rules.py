@@ -1,7 +1,5 @@
 """The one set of rules from dependency trees to frames, for treebanks and for the parser's output alike."""
 
-import numpy as np
-
 from lexdb import frames as f
 from lexdb.kernels import kernel
 from lexdb.readers.reading import Reading
@@ -26,7 +24,7 @@ def read_frames(parsed: Parsed) -> Reading:
 def _read(
     text: Bytes, tokens: Ints, bounds: Ints, kinds: Kinds, s: Sentence, uses: Ints, sites: Ints
 ) -> tuple[int, int]:
-    used = sited = np.int64(0)
+    used = sited = 0
     for sentence in range(len(bounds) - 1):
         length = load_words(s, tokens, kinds, bounds, sentence)
         link_words(s, length)

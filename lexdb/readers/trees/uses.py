@@ -15,7 +15,8 @@ from lexdb.readers.trees.sentence import Ints, Sentence, bits, blank_sentence, h
 from lexdb.readers.trees.slots import SITES_PER_TOKEN, filler
 from lexdb.readers.trees.vocabulary import make_reading
 
-Bytes, Kinds = NDArray[np.uint8], NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+Kinds = NDArray[np.int64]
 #: Takes text, tokens, bounds, each word's classes and room for a sentence. Fills the two arrays after those,
 #: with uses and attachment sites, and returns their numbers of rows.
 Kernel = Callable[[Bytes, Ints, Ints, Kinds, Sentence, Ints, Ints], tuple[int, int]]
@@ -50,7 +51,7 @@ def sentence_clarity(s: Sentence, length: int, text: Bytes) -> int:
     is_closed = s[length].tag == p.STOP or s[length - 1].tag == p.STOP
     excess = (max(length - LONGEST, 0) + TOKENS_PER_POINT - 1) // TOKENS_PER_POINT
     faults = min(excess, 7) + min(clutter, 3) + quotes % 2 + 2 * (length < SHORTEST)
-    return r.MAX_CLARITY - faults - 2 * (not is_closed) - 2 * is_lower
+    return int(r.MAX_CLARITY - faults - 2 * (not is_closed) - 2 * is_lower)
 
 
 @leaf
