@@ -30,6 +30,8 @@ from lexdb.corpus.shapes import CAPITAL
 from lexdb.corpus.words import Hashes, home_slot, look_up
 from lexdb.kernels import kernel, leaf
 
+#: Changes whenever the same text would give other tokens or sentences. The readers' versions include it.
+VERSION = "1"
 #: A longer token is known by its first so many bytes.
 MAX_FORM = 100
 _BYTES_PER_SLOT = 32  # enough for the word types of ordinary text; other text is scanned again
