@@ -5,13 +5,17 @@ Whatever is fitted to a dictionary is scored by cross-validation: a verb is judg
 
 import argparse
 import json
+import os
 import time
 import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import numpy as np
 
@@ -39,6 +43,7 @@ LEAST_TOKENS = 50
 Judged = dict[tuple[str, str, str], tuple[float, int]]
 
 
+@cache
 def fold(verb: str) -> int:
     return zlib.crc32(verb.encode()) % FOLDS
 

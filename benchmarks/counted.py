@@ -29,7 +29,7 @@ class Counted:
 
     def __init__(self, data: Path, work: Path, jobs: int | None) -> None:
         self.data, self.work, self.jobs = data, work, jobs
-        self.pool = cache(self._pool)
+        self.pool, self.samples = cache(self._pool), cache(self._samples)
 
     def _pool(self, reader: str, part: str) -> Evidence:
         """The counts of the subfolders whose names hold `part`. Only the parser reads more than core."""
@@ -46,7 +46,7 @@ class Counted:
         with lexdb.Lexicon(path) as lexicon:
             return lexicon.evidence([corpus for corpus in corpora if part in corpus])
 
-    def samples(self, reader: str) -> list[Evidence]:
+    def _samples(self, reader: str) -> list[Evidence]:
         """What a reader's parameters are fitted on, largest first: several sizes and kinds of text."""
         core = self.pool(reader, "core")
         samples = [core, thinned(core, MILLION), thinned(core, 0.02), thinned(core, 0.001)]
