@@ -5,6 +5,7 @@ import gzip
 import shutil
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -43,7 +44,7 @@ def attaching(lexicon: Lexicon, data: Path, name: str) -> None:
     for train, least in ((None, 80), (folder / "train.txt.gz", 85)):
         for part in ("dev", "test"):
             table = lexicon.attach(folder / f"{part}.txt.gz", train=train)
-            accuracy = 100 * np.mean([row["attachment"] == row["answer"] for row in table])
+            accuracy = 100 * fmean([row["attachment"] == row["answer"] for row in table])
             label = f"attach, {name}: {part}, {'with labels' if train else 'counts alone'}"
             report(label, accuracy, least if part == "test" else None)
 
@@ -78,13 +79,13 @@ def datives(lexicon: Lexicon, data: Path, work: Path) -> None:
         with trees.database.read() as connection:
             seen = questions.datives(connection, state.pool(connection))
     gold = {verb: pair[0] / sum(pair) for verb, pair in seen.items() if sum(pair) >= 5 and verb in ours}
-    for name, bias in (("dative bias", ours), ("plain share of np_np", plain)):
+    for name, bias in (("dative bias", ours), ("plain np_np share", plain)):
         both, single = (
             [bias[verb] for verb in with_to if verb in bias and (verb in double) == side]
             for side in (True, False)
         )
         area = mannwhitneyu(both, single).statistic / len(both) / len(single)
-        report(f"{name}: 100 AUC for VerbNet's alternators ({len(both)} of {len(both + single)})", 100 * area)
+        report(f"{name}: 100 AUC, VerbNet alternators ({len(both)} of {len(both + single)})", 100 * area)
         report(
             f"{name}: 100 rho with gold trees ({len(gold)} verbs)",
             100 * spearman([*map(bias.get, gold)], [*gold.values()]),
@@ -98,7 +99,7 @@ def flags(data: Path, work: Path) -> None:
             sentences = [line.removeprefix("# text = ") for line in file if line.startswith("# text = ")]
         (work / "clean.txt").write_text("\n".join(sentences), encoding="utf-8")
         table = annotate(work / "clean.txt")
-        alarms = 100 * np.mean([bool(row["flag"]) for row in table])
+        alarms = 100 * fmean([bool(row["flag"]) for row in table])
         report(f"annotate: flags in 100 verb tokens, {Path(name).name} ({len(table):,})", alarms, most=1)
     verbs, *columns = zip(*(row.cells for row in read_rows(ERRORS)[1:]), strict=True)
     for name, sentences in zip(("mistakes", "corrections"), columns, strict=True):

@@ -23,7 +23,7 @@ _PREPOSITIONS = ("about", "from", "into", "of", "on", "to", "with")
 #: after an object may be the noun's.
 _OPEN_FRAMES = ("quote", "prt", "np_prt", "np_pp")
 #: A pattern with more of a verb's clear uses than this is a minor one, not a wrong one: go hiking.
-_MINOR = 0.003
+_MINOR = 0.005
 _UNCLEAR = MOVED | LOOSE | CONTESTED
 _USUAL = 3
 
