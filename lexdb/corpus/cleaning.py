@@ -16,6 +16,7 @@ from lexdb.corpus.unwrapping import MAX_WORD
 from lexdb.errors import InputError
 
 _MARGIN = b"\n" * scrubbing.LOOKAHEAD
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*m")
 _ACCENT = 0xCC  # the first byte of the usual combining accents
 _ACCENTED = re.compile(rb"[A-Za-z](?:\xcc.){1,3}")
 
@@ -25,7 +26,8 @@ def cleaned(pieces: Iterable[bytes], wrapped: bool = True) -> Stream:
 
     In `wrapped` text a paragraph may go on after a line feed. It always may after a vertical tab.
     """
-    blocks = (piece[at : at + BLOCK] for piece in gathered(pieces) for at in range(0, len(piece), BLOCK))
+    pieces = (_COLOUR_CODE.sub(b"", piece) if b"\x1b" in piece else piece for piece in gathered(pieces))
+    blocks = (piece[at : at + BLOCK] for piece in pieces for at in range(0, len(piece), BLOCK))
     raw, held = b"", b"\n"  # what is not yet scrubbed; and what is, after the end of the last unit
     for block, following in pairwise(chain(blocks, [b""])):
         last = not following

@@ -31,8 +31,7 @@ _SIGNATURES = {
 }
 _SIGNATURE = re.compile(b"|".join(map(re.escape, _SIGNATURES)))
 _BINARY_WINDOW = 8000
-_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
-_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*m")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
 def unsupported(what: str) -> InputError:
@@ -51,8 +50,8 @@ def checked_encoding(encoding: str | None) -> str:
 def decoded(head: bytes, stream: Stream, encoding: str | None) -> Stream:
     """A stream that begins with `head`, as UTF-8 in blocks of whole characters.
 
-    Every line ends in a line feed alone, and there are no terminal colour codes or byte order marks. A mark
-    at the start of the file names its encoding.
+    Every line ends in a line feed alone, and there are no byte order marks. One at the start of the file
+    names its encoding.
     """
     if signature := _SIGNATURE.match(head):
         raise unsupported(_SIGNATURES[signature[0]])
@@ -64,7 +63,6 @@ def decoded(head: bytes, stream: Stream, encoding: str | None) -> Stream:
     try:
         for block in _as_utf8(stream, encoding):
             block = held + (block.replace(codecs.BOM_UTF8, b"") if codecs.BOM_UTF8[0] in block else block)
-            block = _COLOUR_CODE.sub(b"", block) if b"\x1b" in block else block
             held = block[-2:][len(block[-2:].rstrip(b"\r")) :]  # a line feed may follow in the next block
             block = with_line_feeds(block[: len(block) - len(held)])
             lines += block.count(b"\n")

@@ -19,7 +19,7 @@ __all__ = ["clean", "documents", "locations"]
 def locations(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     """`-`, URLs, and the absolute paths of files, with each folder's in sorted order."""
     found = []
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(path) for path in paths):
         if path == STDIN or is_url(path):
             found.append(path)
         elif os.path.isdir(path):

@@ -68,7 +68,9 @@ def scrub(text: Bytes, stop: int, out: Bytes, size: int) -> tuple[int, int]:
         at, size = int(np.int64(read)), int(np.int64(written))
         if at >= stop:
             break
-        code, length = code_point(text, at) if text[at] >= 0x80 else (np.int64(text[at]), 1)
+        code, length = int(text[at]), 1
+        if code >= 0x80:
+            code, length = code_point(text, at)
         marks = _emphasis(text, at, out, size) if code in (_UNDERSCORE, _ASTERISK) else 0
         if marks:
             length = marks

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexdb.corpus.characters import Bytes
 from lexdb.corpus.sentences import MAX_SENTENCE, Indexes
 from lexdb.corpus.shapes import CAPITAL, HAS_LETTER, HAS_LOWER, NOT_ALPHABETIC
-from lexdb.corpus.tokens import Tokens, tokenize
+from lexdb.corpus.tokens import VERSION, Tokens, tokenize
 from lexdb.corpus.words import Hashes, class_table, look_up
 from lexdb.frames import INF, NO_FRAME, NP, NP_INF, NP_NP, NP_THAT, THAT
 from lexdb.kernels import kernel, leaf
@@ -71,7 +71,7 @@ Classes = NDArray[np.uint16]
 @leaf
 def _object_end(row: Classes, at: int, cap: int) -> int:
     """The place after a pronoun or a whole run of capitalised words at `at`; failing that, `at` itself."""
-    end = at + (row[at] & _PRONOUN != 0)
+    end: int = at + (row[at] & _PRONOUN != 0)
     while row[at] & row[end] & cap:
         end += 1
     return end
@@ -80,19 +80,19 @@ def _object_end(row: Classes, at: int, cap: int) -> int:
 @leaf
 def _is_phrase(row: Classes, at: int, cap: int) -> bool:
     end = _object_end(row, at, cap)
-    return (end > at) & (row[end] & (_PUNC | _CC) != 0)
+    return bool((end > at) & (row[end] & (_PUNC | _CC) != 0))
 
 
 @leaf
 def _is_clause(row: Classes, at: int, cap: int) -> bool:
     if row[at] & _THAT:
         return bool(row[at + 1] & (_DET | _SUBJ | _SUBJ_OBJ | cap))
-    return bool(row[at] & _SUBJ) | ((row[at] & _SUBJ_OBJ != 0) & (row[at + 1] & _TNS != 0))
+    return bool(row[at] & _SUBJ or (row[at] & _SUBJ_OBJ and row[at + 1] & _TNS))
 
 
 @leaf
 def _is_infinitive(row: Classes, at: int) -> bool:
-    return (row[at] & _TO != 0) & (row[at + 1] & _WORD != 0)
+    return bool(row[at] & _TO and row[at + 1] & _WORD)
 
 
 @leaf
@@ -159,7 +159,7 @@ def _label(
 
 
 class BrentReader:
-    version = "brent-1"
+    version = f"brent-1.{VERSION}"
 
     def __init__(self) -> None:
         self._table = class_table(_CLASSES)

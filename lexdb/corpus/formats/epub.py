@@ -48,11 +48,12 @@ def _chapters(book: ZipFile, budget: Budget) -> list[str]:
 
 def _parsed(book: ZipFile, name: str, budget: Budget) -> etree._Element:
     try:
-        return etree.fromstring(
+        root: etree._Element = etree.fromstring(
             as_file(_member(book, name, budget)).read(MAX_RECORD), etree.XMLParser(**XML_OPTIONS)
         )
     except etree.XMLSyntaxError as error:
         raise InputError(f"is not a whole EPUB book: {name} is not well formed ({error.msg})") from None
+    return root
 
 
 def _member(book: ZipFile, name: str, budget: Budget) -> Stream:
