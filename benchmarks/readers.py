@@ -73,7 +73,7 @@ def uses(reading: r.Reading) -> set[tuple[int, str, int]]:
 
 def report_trees(name: str, gold: p.Parsed) -> None:
     """Tags and attachments, given the sentences, on our own tokens. Punctuation has no attachment score."""
-    right, found = examples.make_examples(gold, False).answers, load_reader("parser").parse(gold.text).tokens
+    right, found = examples.make_examples(gold).answers, load_reader("parser").parse(gold.text).tokens
     arcs = np.where(found[:, p.HEAD] == p.NO_HEAD, 0, found[:, p.HEAD] - np.arange(len(found)))
     attached = (arcs == right[:, examples.ARC]) & (found[:, p.RELATION] == right[:, examples.RELATION])
     report(f"{name}: tags", 100 * np.mean(found[:, p.TAG] == right[:, examples.TAG]))

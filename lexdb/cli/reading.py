@@ -23,7 +23,7 @@ def train(
         list[str] | None,
         typer.Option(help="Raw text, from which words that the treebanks lack are learned. May be repeated."),
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the treebanks.")] = 22,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the treebanks.")] = 30,
     seed: Annotated[int, typer.Option(min=0, help="For the random numbers.")] = 0,
 ) -> None:
     """Train the tagger and parser. Set LEXDB_MODEL to the new file to read with it."""

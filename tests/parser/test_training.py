@@ -60,7 +60,7 @@ def test_a_hyphenated_word_takes_the_place_of_its_head():
         "fed VBN 4 amod",
         "cats NNS 0 root",
     )
-    answers = make_examples(load_conllu(conllu(*rows).encode()), False).answers
+    answers = make_examples(load_conllu(conllu(*rows).encode())).answers
     assert answers[:, [TAG, ARC]].tolist() == [[p.JJ, 1], [p.NNS, 0]]
 
 

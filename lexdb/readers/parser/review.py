@@ -18,7 +18,7 @@ from lexdb.readers.trees import parsed as p
 #: In log odds: a frame is doubtful unless it leads the network's next choice by SURE_LEAD, and gives way to
 #: a choice that leads it by OVERRULE. A false double object costs more, so it gives way sooner, and only a
 #: tree can give one.
-SURE_LEAD, OVERRULE, OVERRULE_NP_NP = 0.5, 2.2, 0.0
+SURE_LEAD, OVERRULE, OVERRULE_NP_NP = 0.5, 2.2, 1.0
 
 #: By frame, NO_FRAME included: its kind of marker, if any, and whether it has an object.
 _MARKERS = np.zeros(FRAME_COUNT, np.int8)

@@ -23,7 +23,6 @@ class Examples:
     tokens: Tokens
     answers: Ints  # by token
     sentences: Ints  # rows of the first token and the length
-    converted: bool  # from phrase structure, and so annotated a little differently
 
 
 def _align(gold: Ints, tokens: Tokens) -> tuple[Ints, Ints, Ints]:
@@ -49,7 +48,7 @@ def _run_on(bounds: Ints, tokens: Tokens) -> Ints:
     return np.setdiff1d(bounds, inner[joined])
 
 
-def make_examples(parsed: p.Parsed, converted: bool) -> Examples:
+def make_examples(parsed: p.Parsed) -> Examples:
     """Tokenize a treebank's text, which is not empty, and carry the trees over."""
     tokens, gold = tokenize(parsed.text), parsed.tokens
     ours, heads, theirs = _align(gold, tokens)
@@ -72,4 +71,4 @@ def make_examples(parsed: p.Parsed, converted: bool) -> Examples:
     is_stray = (targets < 0) | (targets >= np.repeat(lengths, lengths))
     is_flat = np.logical_and.reduceat(answers[:, ARC] == 0, firsts) & (lengths > 1)
     whole = ~np.logical_or.reduceat(is_stray, firsts) & ~is_flat & (lengths <= LONGEST)
-    return Examples(tokens, answers, np.column_stack([firsts, lengths])[whole].astype(np.int32), converted)
+    return Examples(tokens, answers, np.column_stack([firsts, lengths])[whole].astype(np.int32))

@@ -37,8 +37,6 @@ SHORT, LARGE = 12, 250_000
 #: A sentence with one of these is never left out.
 RARE_FRAMES = (NP_NP, NP_THAT, NP_WH, NP_BARE, NP_ING, NP_PRED)
 
-#: A row that no token has as its shape, which marks converted trees. The parser never adds it.
-_CONVERTED = CAPITAL
 _SCRATCH = 31 << 20
 
 log = logging.getLogger("lexdb")
@@ -48,7 +46,7 @@ log = logging.getLogger("lexdb")
 class _Material:
     """All the examples, end to end."""
 
-    rows: Ints  # by token: the rows of its word, its affixes and its treebank's style
+    rows: Ints  # by token: the rows of its word and its affixes
     shapes: Bytes
     answers: Ints
     sentences: Ints
@@ -69,9 +67,6 @@ def _gather(treebanks: list[Examples], known: Hashes) -> _Material:
     parts, first = [], 0
     for each in treebanks:
         rows, lengths = type_rows(each.tokens, known)[each.tokens.types], each.sentences[:, 1]
-        rows = np.column_stack(
-            [rows, np.full(len(rows), _CONVERTED if each.converted else NOTHING, np.int32)]
-        )
         chances = np.minimum(lengths / SHORT, 1) ** 2 * min(LARGE / len(rows), 1)
         rare = np.append(0, np.cumsum(np.isin(each.answers[:, FRAME], RARE_FRAMES)))
         chances[rare[each.sentences.sum(axis=1)] > rare[each.sentences[:, 0]]] = 1

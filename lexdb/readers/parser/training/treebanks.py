@@ -66,7 +66,7 @@ def _examples(paths: Sequence[str]) -> tuple[list[Examples], list[bytes]]:
     """The examples and the text of each treebank."""
     treebanks, texts = [], []
     for document, parsed in _treebanks(paths):
-        examples = make_examples(parsed, document.kind == "penn") if len(parsed.tokens) else None
+        examples = make_examples(parsed) if len(parsed.tokens) else None
         if examples is None or not len(examples.sentences):
             raise InputError(f"{document.name}: has no sentence with a whole tree to learn from")
         log.info("%s: %d sentences", document.name, len(examples.sentences))
