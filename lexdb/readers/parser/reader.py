@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexdb.corpus.tokens import VERSION as TOKENIZER_VERSION
 from lexdb.corpus.tokens import tokenize
 from lexdb.readers.parser.decoding import write_tags, write_trees
 from lexdb.readers.parser.features import embed, shape_rows, type_rows, type_vectors
@@ -30,7 +31,7 @@ class ParserReader:
     def __init__(self, model: Path | None = None) -> None:
         self.model = load_model(SHIPPED if model is None else Path(model))
         #: Names all that decides what `tag` and `parse` give.
-        self.parser_version = f"{self.model.digest()}.{VERSION}"
+        self.parser_version = f"{self.model.digest()}.{TOKENIZER_VERSION}.{VERSION}"
         self.version = f"{self.parser_version}.{rules.VERSION}"
 
     def read(self, text: bytes) -> Reading:
