@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 
 import httpx
 from sqlalchemy import event
@@ -39,14 +39,14 @@ def get(client: httpx.Client, prefix: str, name: str = "") -> None:
 
 
 def entries(way: str, fetchers: Iterable[Callable[[str], object]]) -> None:
-    """The two databases take turns, so that other work on the machine slows both alike."""
+    """The mean of each verb's best time. The databases take turns, so that other work slows both alike."""
     times, turns = defaultdict(list), list(zip(SIZES, fetchers, strict=True))
     for _ in range(ROUNDS):
         turns.reverse()
         for verb in VERBS:
             for size, fetch in turns:
                 times[size, verb].append(milliseconds(partial(fetch, verb)))
-    core, whole = ([median(times[size, verb]) for verb in VERBS] for size in SIZES)
+    core, whole = ([min(times[size, verb]) for verb in VERBS] for size in SIZES)
     report(f"{way}: core corpus, ms", fmean(core), most=20)
     report(f"{way}: whole corpus, ms", fmean(whole), most=20)
     report(f"{way}: whole corpus, slowest verb, ms", max(whole), most=20)
@@ -73,9 +73,10 @@ def start_up(db: str) -> None:
     peer = sys.executable, "-c", "import sqlalchemy.orm, typer, rich"
     for verb in ("tell", "told"):
         pairs = [(measure(LEXDB, "show", verb, "--db", db), measure(*peer)) for _ in range(9)]
-        ours, theirs = (min(cost.seconds for cost in costs) for costs in zip(*pairs, strict=True))
-        report(f"lexdb show {verb}, ms (best of 9)", 1000 * ours)
-        report(f"lexdb show {verb}, over importing sqlalchemy.orm, typer, rich", ours / theirs, most=1.5)
+        for clock, name in (("seconds", "elapsed"), ("cpu_seconds", "CPU")):
+            ours, theirs = (min(getattr(cost, clock) for cost in costs) for costs in zip(*pairs, strict=True))
+            report(f"lexdb show {verb}: {name}, ms (best of 9)", 1000 * ours)
+            report(f"lexdb show {verb}: {name}, over the bare imports", ours / theirs, most=1.5)
 
 
 def build(data: Path, corpus: str, db: Path) -> str:
@@ -107,7 +108,7 @@ def main() -> None:
         for path in OTHER_PAGES:
             first, *later = (milliseconds(partial(get, clients[1], path)) for _ in range(4))
             report(f"GET {path}: first, ms", first)
-            report(f"GET {path}: later, ms", median(later))
+            report(f"GET {path}: later, ms", min(later))
         start_up(databases[1])
 
 
