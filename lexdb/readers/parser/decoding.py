@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lexdb.kernels import kernel, leaf
 from lexdb.readers.parser import outputs as o
-from lexdb.readers.parser.layers import ORIGIN, SCALE, Bytes, Floats, Ints, Layer
+from lexdb.readers.parser.layers import ORIGIN, SCALE, Bytes, Floats, Ints, Layer, aligned
 from lexdb.readers.parser.tiles import GROUP, LANES, TILE, apply, choose
 from lexdb.readers.trees import parsed as p
 
@@ -154,15 +154,15 @@ def _parse(
 def write_trees(x: Bytes, bounds: Ints, layers: dict[str, Layer], tokens: Ints, frames: Bytes) -> None:
     """Fill in TAG, HEAD, RELATION and MARGIN, and verbs' `frames`, for the sentences that `x` holds."""
     room = _Room(
-        out=np.empty((o.LONGEST, o.OUTPUTS), np.float32),
-        rows=np.empty((LANES, TILE), np.uint8),
+        out=aligned((o.LONGEST, o.OUTPUTS), np.float32),
+        rows=aligned((LANES, TILE), np.uint8),
         keys=np.zeros((o.LONGEST // TILE, o.KEY // GROUP, TILE, GROUP), np.int8),
         key_scales=np.full((2, o.LONGEST), _PRODUCT_GAIN),
-        arcs=np.empty((o.LONGEST, o.LONGEST), np.float32),
+        arcs=aligned((o.LONGEST, o.LONGEST), np.float32),
         heads=np.empty(o.LONGEST, np.int32),
         visits=np.empty(o.LONGEST, np.int32),
         below=np.empty(o.LONGEST, np.uint8),
-        relations=np.empty((o.LONGEST, TILE), np.float32),
+        relations=aligned((o.LONGEST, TILE), np.float32),
     )
     _parse(x, bounds, layers["outputs"], layers["relations"], room, tokens, frames)
 
@@ -183,4 +183,4 @@ def _tag_all(x: Bytes, layer: Layer, scores: Floats, tokens: Ints) -> None:
 
 def write_tags(x: Bytes, layer: Layer, tokens: Ints) -> None:
     """Fill in TAG and MARGIN from the first layer's output, and leave every token without a head."""
-    _tag_all(x, layer, np.empty((LANES, TILE), np.float32), tokens)
+    _tag_all(x, layer, aligned((LANES, TILE), np.float32), tokens)

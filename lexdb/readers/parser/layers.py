@@ -4,10 +4,11 @@ Products are summed as integers and all else is plain IEEE arithmetic, so a sent
 any batch and on any machine. Activations are bytes: a row for each token, and LANES spare rows at the end.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from lexdb.kernels import kernel, leaf
 from lexdb.readers.parser.tiles import GROUP, LANES, TILE, apply
@@ -34,6 +35,13 @@ class Layer(NamedTuple):
 
     weights: NDArray[np.int8]  # (tiles, groups of inputs, TILE, GROUP)
     scales: Floats  # the gains, and the offsets
+
+
+def aligned(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    """An empty array that begins a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.empty(size + TILE, np.uint8)
+    return room[-room.ctypes.data % TILE :][:size].view(kind).reshape(shape)
 
 
 def pack(matrix: Floats, from_zero: bool = False) -> Layer:
@@ -138,8 +146,8 @@ def recur(x: Bytes, bounds: Ints, sides: list[Layer], kept: Floats | None = None
     """
     out = x.copy() if x.shape[1] == WIDTH else np.full((len(x), WIDTH), ORIGIN, np.uint8)
     kept = np.empty((len(sides), 0, RECORD), np.float32) if kept is None else kept
-    rows = np.empty((LANES, x.shape[1] + UNITS), np.uint8)
-    records, lanes = np.empty((LANES, RECORD), np.float32), np.zeros((LANES, 2), np.int32)
+    rows = aligned((LANES, x.shape[1] + UNITS), np.uint8)
+    records, lanes = aligned((LANES, RECORD), np.float32), np.zeros((LANES, 2), np.int32)
     for side, layer in enumerate(sides):
         _recur(x, bounds, side, *layer, out, kept[side], rows, records, lanes)
     return out

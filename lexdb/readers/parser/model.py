@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexdb.corpus.words import Hashes
 from lexdb.errors import InputError
 from lexdb.readers.parser.features import EMBEDDING, FIRST_WORD
-from lexdb.readers.parser.layers import CELL, UNITS, WIDTH, Layer
+from lexdb.readers.parser.layers import CELL, UNITS, WIDTH, Layer, aligned
 from lexdb.readers.parser.outputs import OUTPUTS
 from lexdb.readers.parser.tiles import GROUP, TILE
 from lexdb.readers.trees.parsed import RELATIONS, TAGS
@@ -75,15 +75,6 @@ def _layout(words: int) -> dict[str, tuple[type, tuple[int, ...]]]:
     return layout
 
 
-def _aligned(array: NDArray[np.generic]) -> NDArray[np.generic]:
-    """A copy that begins a cache line, so that no vector load straddles two."""
-    room = np.empty(array.nbytes + TILE, np.uint8)
-    start = -room.ctypes.data % TILE
-    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
-
-
 def load_model(path: Path) -> Model:
     """Read a model. The kernels trust its shapes, so every one is checked."""
     try:
@@ -99,7 +90,8 @@ def load_model(path: Path) -> Model:
             array = arrays[name]
             if array.dtype != np.dtype(kind) or array.shape != shape or not np.isfinite(array).all():
                 raise ValueError
-            arrays[name] = _aligned(array)
+            arrays[name] = aligned(shape, kind)
+            arrays[name][...] = array
     except OSError as error:
         raise InputError(f"{path}: cannot read the model: {error.strerror}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, MemoryError, RuntimeError):
