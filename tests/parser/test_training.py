@@ -79,7 +79,7 @@ def test_what_is_no_treebank_is_refused(folder, tmp_path, name, message):
 
 
 def test_tags_without_trees_are_refused(tmp_path):
-    (tmp_path / "tags.conllu").write_text(conllu("We PRP _ _", "won VBD _ _"))
+    (tmp_path / "tags.conllu").write_text(conllu("We PRP 0 root", "won VBD 0 root"))
     with pytest.raises(InputError, match="no sentence with a whole tree"):
         train([str(tmp_path / "tags.conllu")], [], tmp_path / "model.npz", 1)
 

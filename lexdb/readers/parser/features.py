@@ -59,9 +59,9 @@ def type_rows(tokens: Tokens, known: Hashes) -> Ints:
 
 
 def shape_rows(shapes: Bytes) -> Bytes:
-    """Each token's row for its shape. Spacing counts for marks only, and within the sentence's unit."""
+    """Each token's row for its shape. Spacing counts for marks only."""
     is_mark = shapes & (HAS_LETTER | HAS_DIGIT) == 0
-    rows = shapes & SPACED
+    rows: Bytes = shapes & np.uint8(SPACED)
     rows[:-1] |= (rows[1:] != 0) * np.uint8(SPACE_AFTER)
     rows[-1:] |= SPACE_AFTER
     rows *= is_mark
