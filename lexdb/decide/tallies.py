@@ -82,14 +82,10 @@ def tally(evidence: Evidence) -> Tallies:
     totals = np.maximum(views[ALL].sum(axis=1), 1)
     wanted = np.clip(totals * LARGEST_CORPUS / max(totals.sum(), 1), ENOUGH, PLENTY)
     scale = np.minimum(wanted / totals, 1)
-    return Tallies(
-        views[ALL].astype(np.int64),
-        views * scale[:, None],
-        (verb, frame, marker),
-        marker_views[ALL].astype(np.int64),
-        marker_views * scale[verb],
-        evidence.markers,
-    )
+    counts, marker_counts = views[ALL].astype(np.int64), marker_views[ALL].astype(np.int64)
+    views *= scale[:, None]
+    marker_views *= scale[verb]
+    return Tallies(counts, views, (verb, frame, marker), marker_counts, marker_views, evidence.markers)
 
 
 def purity(counts: Floats) -> Floats:

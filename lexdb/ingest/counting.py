@@ -7,6 +7,7 @@ from time import monotonic
 
 from lexdb.grouping import grouped
 from lexdb.ingest.threads import Progress, cores, gathered, no_progress
+from lexdb.memory import release_memory
 from lexdb.readers.registry import load_reader, read_chunk
 from lexdb.store import backlog, state
 from lexdb.store.backlog import Job, Result
@@ -16,7 +17,7 @@ from lexdb.store.packing import decompress, pack
 
 FOLD_SECONDS = 300
 _TASK_BYTES = 1 << 19  # small chunks go to a thread together
-_LOAD = 16 << 20  # bytes of increments in one transaction
+_LOAD = 8 << 20  # bytes of increments in one transaction
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ def fold(database: Database) -> bool:
     from lexdb.store import folding  # it loads Numba
 
     with database.write(Lock.COUNTS) as connection:
-        return folding.fold(connection)
+        changed = folding.fold(connection)
+    release_memory()
+    return changed
 
 
 def count_waiting(database: Database, jobs: int | None = None, progress: Progress = no_progress) -> Counted:

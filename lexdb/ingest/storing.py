@@ -17,7 +17,7 @@ from lexdb.store.database import Database
 from lexdb.store.dialects import Lock
 from lexdb.store.spool import Spool
 
-_LOAD = 16 << 20  # compressed bytes in one transaction
+_LOAD = 8 << 20  # compressed bytes in one transaction
 _PER_FILE = 4000  # what a file weighs beside its bytes
 _FINISHED = None  # marks the end of a location's documents
 

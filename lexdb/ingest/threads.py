@@ -7,6 +7,8 @@ from queue import Empty, Queue
 from time import monotonic
 from typing import Any, TypeVar
 
+from lexdb.memory import release_memory
+
 A = TypeVar("A")
 B = TypeVar("B")
 
@@ -70,6 +72,7 @@ def gathered(
         with room:
             stopped = True
             room.notify_all()
+        release_memory()
 
 
 class _Failure:

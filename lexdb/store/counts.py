@@ -17,7 +17,7 @@ from lexdb.store.tally import LISTS, Tally, run_starts
 
 #: A token with no frame's cue is stored under "".
 _FRAME_NAMES = np.array([*FRAMES, ""], object)
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 40_000
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 

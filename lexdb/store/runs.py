@@ -14,6 +14,7 @@ from lexdb.decide.settings import ACCEPTED, STATUSES, Settings, resolve
 from lexdb.decide.testing import decide
 from lexdb.errors import UsageError
 from lexdb.frames import FRAMES
+from lexdb.memory import release_memory
 from lexdb.store import state
 from lexdb.store.dialects import fetch, insert_many
 from lexdb.store.editions import last_run
@@ -28,6 +29,7 @@ def outcome(connection: Connection, corpora: Sequence[str]) -> tuple[Rows, Rows,
     now, evidence = state.current(connection), pooled_evidence(connection, corpora)
     if not evidence.verbs:
         return [], [], []
+    release_memory()
     decision = decide(evidence, now.reader, Settings(**now.settings))
     totals = np.bincount(evidence.verb, evidence.count).astype(np.int64).tolist()
     return (

@@ -50,6 +50,13 @@ class Layout:
     def unpack(self, key: Longs) -> list[Longs]:
         return [key >> sum(self.bits[n + 1 :]) & (1 << bits) - 1 for n, bits in enumerate(self.bits)]
 
+    def renumbered(self, key: Longs, numbers: Longs) -> Longs:
+        """The keys with each word's number replaced by its entry in `numbers`."""
+        change, key = numbers - np.arange(len(numbers)), key.copy()
+        for shift in (sum(self.bits[place + 1 :]) for place in self.words):
+            key += (change << shift)[key >> shift & (1 << WORD_BITS) - 1]
+        return key
+
 
 CUES = Layout((WORD_BITS, 5, WORD_BITS, 1, 15), words=(0, 2))  # verb, frame, marker, voice, cue
 LISTS = Layout((WORD_BITS, 3, WORD_BITS, WORD_BITS), words=(0, 2, 3))  # head, slot or site, marker, word
@@ -94,14 +101,11 @@ class Sums:
 
         Rows come in order, and those that share their first column come together.
         """
-        columns = self._layout.unpack(self._counts.keys)
-        for place in self._layout.words:
-            columns[place] = ranks[columns[place]]
-        keys = self._layout.pack(*columns)
+        keys = self._layout.renumbered(self._counts.keys, ranks)
         order = np.argsort(keys)
-        firsts = columns[0][order]
-        del columns
+        firsts = keys[order] >> sum(self._layout.bits[1:])
         cuts = np.unique(np.searchsorted(firsts, firsts[::size]))
+        del firsts
         for rows in np.split(order, cuts)[1:]:
             yield [*self._layout.unpack(keys[rows]), self._counts.values[rows]]
 
