@@ -1,7 +1,7 @@
-"""Reading waiting chunks. Workers and local threads call the same `read_job`."""
+"""Reading waiting chunks. Workers and local threads call the same `read_jobs`."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -9,6 +9,7 @@ from lexdb.grouping import grouped
 from lexdb.ingest.threads import Progress, cores, gathered, no_progress
 from lexdb.memory import release_memory
 from lexdb.readers.registry import load_reader, read_chunk
+from lexdb.readers.together import read_together
 from lexdb.store import backlog, state
 from lexdb.store.backlog import Job, Result
 from lexdb.store.database import Database
@@ -39,6 +40,16 @@ def read_job(reader: str, job: Job) -> Result | Failure:
         return Result(job.chunk_id, pack(reading), None if job.kind == "text" else len(reading.text.split()))
     except Exception as error:  # whatever is wrong with one chunk, the others go on
         return Failure(job.chunk_id, f"{type(error).__name__}: {error}".partition("\n")[0])
+
+
+def read_jobs(reader: str, jobs: Sequence[Job]) -> list[Result | Failure]:
+    """Short texts are read together. If that fails, each is tried alone, to find the one at fault."""
+    plain = [job for job in jobs if job.kind == "text"]
+    with suppress(Exception):
+        readings = read_together(load_reader(reader), [decompress(job.data) for job in plain])
+        together = [Result(job.chunk_id, pack(reading)) for job, reading in zip(plain, readings, strict=True)]
+        return [*together, *(read_job(reader, job) for job in jobs if job.kind != "text")]
+    return [read_job(reader, job) for job in jobs]
 
 
 def fold(database: Database) -> bool:
@@ -85,7 +96,7 @@ def _read_all(
     def read(chunk_ids: list[int]) -> Iterator[list[Result | Failure]]:
         with database.read() as connection:
             texts = backlog.jobs(connection, chunk_ids)
-        yield [read_job(reader, job) for job in texts]
+        yield read_jobs(reader, texts)
 
     def weigh(results: list[Result | Failure]) -> int:
         return sum(len(result.data) for result in results if isinstance(result, Result))

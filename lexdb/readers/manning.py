@@ -1,5 +1,6 @@
 """The `manning` reader: the parser's tagger, then a finite-state scan for complements."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lexdb.readers.parser.reader import ParserReader
@@ -19,4 +20,7 @@ class ManningReader:
         self.version = f"{self.tagger.parser_version}.{VERSION}"
 
     def read(self, text: bytes) -> Reading:
-        return read_with(scan, self.tagger.tag(text))
+        return self.read_joined(text, [0])
+
+    def read_joined(self, text: bytes, starts: Sequence[int]) -> Reading:
+        return read_with(scan, self.tagger.tag(text), starts)

@@ -25,6 +25,7 @@ from numpy.typing import NDArray
     OBLIQUE,  # the object of the preposition in MARKER
 ) = range(USE_COLUMNS := 15)
 MAX_CLARITY = 15
+WORD_COLUMNS = [VERB, MARKER, SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE]
 
 #: The columns of `Reading.attachments`: counts that tell where prepositional phrases attach.
 (

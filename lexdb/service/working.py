@@ -11,7 +11,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from lexdb.errors import StoreError
-from lexdb.ingest.counting import Failure, read_job
+from lexdb.ingest.counting import Failure, read_jobs
 from lexdb.readers.registry import load_reader
 from lexdb.service import settings
 from lexdb.service.outages import patiently
@@ -59,7 +59,7 @@ def count_chunks(database: Database, chunk_ids: Sequence[int]) -> int:
         return 0
     ours = [job.chunk_id for job in jobs]
     with _renewing(database, ours):
-        outcomes = [read_job(reader, job) for job in jobs]
+        outcomes = read_jobs(reader, jobs)
         try:
             done = _write(database, backlog.commit, version, [o for o in outcomes if isinstance(o, Result)])
         except StoreError:  # such as a full disk

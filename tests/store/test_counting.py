@@ -1,12 +1,15 @@
 """Counts depend on the text alone."""
 
+import numpy as np
 import pytest
 
 from lexdb import Lexicon, SkippedError
 from lexdb.corpus.document import Options
-from lexdb.corpus.files import documents
+from lexdb.corpus.files import clean, documents
 from lexdb.ingest import counting, storing
+from lexdb.readers.reading import WORD_COLUMNS
 from lexdb.readers.registry import READERS, load_reader
+from lexdb.readers.together import read_together
 from lexdb.store import backlog, counts, tally
 from lexdb.store.tables import chunk_texts
 from tests import brent_oracle
@@ -85,3 +88,20 @@ def test_a_chunk_that_fails_is_parked_and_named(lexicon):
     with pytest.raises(SkippedError, match=rf"{FILES[0].name}, from line 1: .*damaged"):
         lexicon.learn(FILES[1])
     assert contents(lexicon) == learned_afresh(FILES[1])
+
+
+@pytest.mark.parametrize("name", ["parser", "manning"])
+def test_texts_read_together_give_what_each_gives_alone(name):
+    def spelt(reading):
+        words = np.array(reading.words)
+        uses = zip(
+            words[reading.uses[:, WORD_COLUMNS]].tolist(),
+            np.delete(reading.uses, WORD_COLUMNS, 1).tolist(),
+            strict=True,
+        )
+        return list(uses), sorted(
+            (site, words[a], words[b], n) for site, a, b, n in reading.attachments.tolist()
+        )
+
+    reader, texts = load_reader(name), [b"\n", *map(clean, FILES[0].read_text().split("\n\n")), b"12\n"]
+    assert list(map(spelt, read_together(reader, texts))) == [spelt(reader.read(text)) for text in texts]

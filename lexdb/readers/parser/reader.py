@@ -1,5 +1,6 @@
 """The `parser` reader: text to tokens, tags, lemmas and trees, and those to frames."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -35,8 +36,11 @@ class ParserReader:
         self.version = f"{self.parser_version}.{rules.VERSION}"
 
     def read(self, text: bytes) -> Reading:
+        return self.read_joined(text, [0])
+
+    def read_joined(self, text: bytes, starts: Sequence[int]) -> Reading:
         parsed, scores = self._analyse(text, DEPTH)
-        return review(rules.read_frames(parsed), parsed, scores)
+        return review(rules.read_frames(parsed, starts), parsed, scores)
 
     def parse(self, text: bytes) -> p.Parsed:
         """Tags, lemmas and trees for clean text."""

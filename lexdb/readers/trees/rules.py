@@ -1,5 +1,7 @@
 """The one set of rules from dependency trees to frames, for treebanks and for the parser's output alike."""
 
+from collections.abc import Sequence
+
 from lexdb import frames as f
 from lexdb.kernels import kernel
 from lexdb.readers.reading import Reading
@@ -15,9 +17,9 @@ from lexdb.readers.trees.uses import Bytes, Kinds, read_with, sentence_clarity, 
 VERSION = "2"
 
 
-def read_frames(parsed: Parsed) -> Reading:
+def read_frames(parsed: Parsed, starts: Sequence[int] = (0,)) -> Reading:
     """A row for each main verb, and the attachment counts. The offsets point into `parsed.text`."""
-    return read_with(_read, parsed)
+    return read_with(_read, parsed, starts)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """What the readers that see sentences as records share: the arrays for a kernel, and the row for a verb."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from lexdb import frames as f
 from lexdb.kernels import leaf
 from lexdb.readers import reading as r
-from lexdb.readers.cues import DOUBTFUL, LOOSE, MOVED, PARTICIPLE, PLAIN
+from lexdb.readers.cues import DOUBTFUL, LOOSE, MOVED, PARTICIPLE, PLAIN, SITE_KINDS
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees import words as w
 from lexdb.readers.trees.sentence import Ints, Sentence, bits, blank_sentence, has_tag, is_human
@@ -28,14 +29,20 @@ _CLUTTER = bits(p.FW, p.SYM, p.LRB, p.RRB, p.CD, p.COLON, p.UH)
 _LOWER_A, _LOWER_Z = b"az"
 
 
-def read_with(kernel: Kernel, parsed: p.Parsed) -> r.Reading:
+def read_with(kernel: Kernel, parsed: p.Parsed, starts: Sequence[int] = (0,)) -> r.Reading:
+    """`starts` is for texts that are read together: see `lexdb.readers.together`."""
     tags = parsed.tokens[:, p.TAG]
     uses = np.zeros((np.count_nonzero((tags >= p.VB) & (tags <= p.VBG)), r.USE_COLUMNS), np.int32)
     sites = np.empty((SITES_PER_TOKEN * len(tags) + 1, r.TIMES), np.int32)
     text, kinds = np.frombuffer(parsed.text, np.uint8), w.word_kinds(parsed.words)
-    used, sited = kernel(
-        text, parsed.tokens, parsed.bounds, kinds, blank_sentence(parsed.bounds), uses, sites
-    )
+    bounds, room, used, sited = parsed.bounds, blank_sentence(parsed.bounds), 0, 0
+    firsts = np.searchsorted(parsed.tokens[bounds[:-1], p.START], starts).tolist()
+    for piece, (first, end) in enumerate(pairwise([*firsts, len(bounds) - 1])):
+        new_uses, new_sites = kernel(
+            text, parsed.tokens, bounds[first : end + 1], kinds, room, uses[used:], sites[sited:]
+        )
+        sites[sited : sited + new_sites, r.SITE] += piece * SITE_KINDS
+        used, sited = used + new_uses, sited + new_sites
     return make_reading(parsed.words, uses[:used], sites[:sited])
 
 
