@@ -1,4 +1,4 @@
-"""Reading many short texts in one call, which costs little more than one long text, and parting the result."""
+"""Reading many short texts in one call, at about the cost of one long text, and parting the result."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise

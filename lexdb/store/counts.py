@@ -1,10 +1,10 @@
 """Adding a tally to the count tables. Callers hold Lock.COUNTS."""
 
-import json
 from collections import Counter
 from itertools import pairwise, repeat
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, delete, func, select
 
@@ -18,7 +18,6 @@ from lexdb.store.tally import LISTS, Tally, run_starts
 #: A token with no frame's cue is stored under "".
 _FRAME_NAMES = np.array([*FRAMES, ""], object)
 _ROWS_AT_ONCE = 40_000
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: bool) -> None:
@@ -58,7 +57,7 @@ def _add_lists(connection: Connection, table: Table, part: int, lists: dict[str,
     here = table.c.part_id == part
     known = select(table.c.head, table.c.counts).where(here, among(connection, table.c.head, lists))
     for head, stored in fetch(connection, known):
-        groups = json.loads(stored)
+        groups = orjson.loads(stored)
         for name, changes in lists[head].items():
             group = groups.setdefault(name, {})
             for word, change in changes.items():
@@ -67,7 +66,7 @@ def _add_lists(connection: Connection, table: Table, part: int, lists: dict[str,
                 else:
                     del group[word]
         lists[head] = {name: group for name, group in groups.items() if group}
-    rows = ((head, part, _encode(groups)) for head, groups in lists.items() if groups)
+    rows = ((head, part, orjson.dumps(groups).decode()) for head, groups in lists.items() if groups)
     merge_many(connection, table, rows, "counts = {new}.counts")
     if emptied := [head for head, groups in lists.items() if not groups]:
         connection.execute(delete(table).where(here, among(connection, table.c.head, emptied)))

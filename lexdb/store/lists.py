@@ -1,11 +1,11 @@
 """Reading the filler and attachment counts back, as sparse matrices."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 from scipy import sparse
 from sqlalchemy import Connection, Table, select
@@ -72,7 +72,7 @@ def read(connection: Connection, table: Table, corpora: Sequence[str]) -> Lists:
         owners, names, sizes = [], [], []
         words: list[str] = []
         counts: list[int] = []
-        for (head, _), groups in zip(rows, json.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True):
+        for (head, _), groups in zip(rows, orjson.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True):
             for name, group in groups.items():
                 owners.append(head)
                 names.append(name)
