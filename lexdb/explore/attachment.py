@@ -24,17 +24,17 @@ COLUMNS = "verb", "noun", "preposition", "object", "attachment", "probability", 
 
 #: What is weighed for the verb. `python -m benchmarks.explore --fit` fits the weights.
 WEIGHTS = {
-    "constant": -0.77,
-    "the preposition follows verbs rather than nouns": 0.69,
+    "constant": -0.85,
+    "the preposition follows verbs rather than nouns": 0.72,
     "it follows this verb directly": 0.24,
-    "it follows this verb's objects": 0.34,
-    "it follows this noun where no verb competes": -0.32,
-    "it follows this noun where a verb does": -0.3,
-    "its object is one that it has after verbs": 0.17,
-    "its object is one that it has after this verb": 0.42,
-    "it is 'of'": -3.35,
-    "the verb is 'be'": -1.42,
-    "the noun is a pronoun": 2.55,
+    "it follows this verb's objects": 0.33,
+    "it follows this noun where no verb competes": -0.3,
+    "it follows this noun where a verb does": -0.32,
+    "its object is one that it has after verbs": 0.21,
+    "its object is one that it has after this verb": 0.49,
+    "it is 'of'": -3.16,
+    "the verb is 'be'": -1.41,
+    "the noun is a pronoun": 2.57,
 }
 #: A head's own counts weigh as much as the mean over all heads once it is seen so often.
 _VERB_DOUBT, _NOUN_DOUBT, _OBJECT_DOUBT = 20, 70, 3

@@ -72,7 +72,9 @@ def read(connection: Connection, table: Table, corpora: Sequence[str]) -> Lists:
         owners, names, sizes = [], [], []
         words: list[str] = []
         counts: list[int] = []
-        for (head, _), groups in zip(rows, orjson.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True):
+        for (head, _), groups in zip(
+            rows, orjson.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True
+        ):
             for name, group in groups.items():
                 owners.append(head)
                 names.append(name)
