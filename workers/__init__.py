@@ -1,5 +1,5 @@
 """The Celery application: `celery -A lexdb.workers worker` is `lexdb worker`, and likewise for `beat`."""
 
-from lexdb.workers.tasks import app
+from .tasks import app
 
 __all__ = ["app"]

@@ -6,11 +6,12 @@ from typing import Any
 
 from celery import Celery
 from kombu.exceptions import OperationalError
-from lexdb.workers.policy import CHUNKS, COUNT, policy
 from redis import RedisError
 
 from lexdb.errors import UnreachableError
 from lexdb.service.settings import broker_name
+
+from .policy import CHUNKS, COUNT, policy
 
 
 class Broker:

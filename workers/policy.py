@@ -31,8 +31,8 @@ def policy(url: str) -> dict[str, Any]:
         "worker_prefetch_multiplier": 1,
         "worker_enable_prefetch_count_reduction": False,
         "worker_cancel_long_running_tasks_on_connection_loss": False,
-        "worker_consumer": "lexdb.workers.processes:SolitaryConsumer",
+        "worker_consumer": f"{__package__}.processes:SolitaryConsumer",
         "worker_hijack_root_logger": False,
         "worker_redirect_stdouts": False,
-        "beat_scheduler": "lexdb.workers.schedule:Schedule",
+        "beat_scheduler": f"{__package__}.schedule:Schedule",
     }

@@ -5,7 +5,8 @@ from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning
 from celery.worker.consumer import Consumer
-from lexdb.workers.tasks import app, sweep
+
+from .tasks import app, sweep
 
 
 class SolitaryConsumer(Consumer):  # type: ignore[misc]

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from celery.beat import Scheduler
-from lexdb.workers.broker import Broker
-from lexdb.workers.policy import SCHEDULE
 
 from lexdb.errors import UnreachableError
 from lexdb.service import settings
+
+from .broker import Broker
+from .policy import SCHEDULE
 
 JOBS = ("sweep", "decide", "evaluate")
 _MAX_MESSAGES = 30

@@ -7,13 +7,14 @@ from functools import cache, wraps
 from typing import TYPE_CHECKING, Any
 
 from celery import Celery, signals
-from lexdb.workers.broker import Broker
-from lexdb.workers.policy import READING_SECONDS, SETTLE, policy
 
 from lexdb.errors import LexdbError
 from lexdb.service import settings, upkeep, working
 from lexdb.service.outages import patiently
 from lexdb.store.database import Database
+
+from .broker import Broker
+from .policy import READING_SECONDS, SETTLE, policy
 
 if TYPE_CHECKING:
     from lexdb.lexicon import Lexicon

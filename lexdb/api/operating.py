@@ -48,9 +48,9 @@ class Operating(Connected):
 
         request = Request(corpus, reader, Options(input_format, encoding, text_field), replace)
         times = seconds(settle, "--settle", zero=True), seconds(decide_every, "--decide-every")
-        counting = jobs, has_broker(broker) if queue is None else queue, broker
+        queue = has_broker(broker) if queue is None else queue
         path = os.path.abspath(os.path.expanduser(folder))
-        Watch(cast("Lexicon", self), path, request, *times, *counting).run(stop or Event())
+        Watch(cast("Lexicon", self), path, request, *times, jobs, queue, broker).run(stop or Event())
 
     def status(self, *, parked: bool = False, stalled_after: Duration = 300) -> Table:
         """One row on the backlog and the last run; or with `parked`, a row for each parked chunk.

@@ -36,7 +36,8 @@ def _connect(broker: str | None) -> Queue:
     url = settings.broker_url(broker)
     from lexdb.workers.broker import Broker
 
-    return Broker.at(url)
+    queue: Queue = Broker.at(url)
+    return queue
 
 
 def check_broker(database: Database, broker: str | None) -> None:

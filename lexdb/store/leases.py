@@ -90,8 +90,9 @@ def decline(connection: Connection, chunk_ids: Sequence[int], reason: str) -> No
 
 
 def why_declined(connection: Connection) -> str | None:
-    reason = select(c.error).where(_waiting, c.attempts == 0, c.error.is_not(None))
-    return connection.scalar(reason.limit(1))
+    reasons = select(c.error).where(_waiting, c.attempts == 0, c.error.is_not(None))
+    reason: str | None = connection.scalar(reasons.limit(1))
+    return reason
 
 
 def park_exhausted(connection: Connection) -> list[str]:
