@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from sqlalchemy import func, select
 
@@ -60,11 +61,14 @@ def reading_rate(database: Database) -> float:
 
 
 def write(url: str, queue: Pipe, stored: dict[int, bytes], ready) -> None:
-    working.read_job = lambda _, job: backlog.Result(job.chunk_id, stored[job.chunk_id % _STEP])
+    def replayed(_: str, jobs: list[backlog.Job]) -> list[backlog.Result]:
+        return [backlog.Result(job.chunk_id, stored[job.chunk_id % _STEP]) for job in jobs]
+
     database = Database(url)
     ready.wait()
-    for batch in iter(queue.messages.get, None):
-        working.work(database, queue, batch)
+    with patch.object(working, "read_jobs", replayed):
+        for batch in iter(queue.messages.get, None):
+            working.work(database, queue, batch)
 
 
 def replay(learned: Path, url: str) -> None:

@@ -67,15 +67,15 @@ def test_batches_shrink_with_each_failure_and_then_park(lexicon, tmp_path):
 
 
 def test_a_slow_reading_keeps_its_lease(lexicon, tmp_path, monkeypatch):
-    ids, read_job, taken = store(lexicon, tmp_path, 1 << 20), working.read_job, []
+    ids, read_jobs, taken = store(lexicon, tmp_path, 1 << 20), working.read_jobs, []
 
     def slowly(*arguments):
         time.sleep(2)
         taken.extend(call(lexicon, leases.take, ids, 60))
-        return read_job(*arguments)
+        return read_jobs(*arguments)
 
     monkeypatch.setenv("LEXDB_LEASE", "1.5")
-    monkeypatch.setattr(working, "read_job", slowly)
+    monkeypatch.setattr(working, "read_jobs", slowly)
     assert working.count_chunks(lexicon.database, ids) == 1
     assert taken == []
 
