@@ -40,9 +40,10 @@ class Counted:
             path = self.work / "treebanks.db"
             corpora = {part: [self.data / "treebanks" / name for name in TREEBANKS]}
         if not path.exists():
-            with lexdb.Lexicon(path) as lexicon:
+            with lexdb.Lexicon(unfinished := path.with_suffix(".part")) as lexicon:
                 for corpus, paths in corpora.items():
                     lexicon.ingest(*paths, corpus=corpus, reader=reader, jobs=self.jobs)
+            unfinished.rename(path)
         with lexdb.Lexicon(path) as lexicon:
             return lexicon.evidence([corpus for corpus in corpora if part in corpus])
 

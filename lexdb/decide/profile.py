@@ -58,9 +58,7 @@ def confidence(tallies: Tallies, features: Features, weights: Floats) -> Floats:
     """
     verb, frame = tallies.seen
     whole, own = np.split(weights, [WHOLE_FEATURES], axis=1)
-    odds = (features.whole @ (whole * ELSEWHERE).T)[verb, frame] + np.einsum(
-        "ij,ij->i", features.own, own[frame]
-    )
+    odds = (features.whole @ (whole * ELSEWHERE).T)[verb, frame] + (features.own @ own.T)[np.arange(len(frame)), frame]
     share, _ = wilson(tallies.views[TIGHT, verb, frame], tallies.view_totals[verb, ALL])
     return np.asarray(
         np.maximum(special.expit(odds), np.where(markers.is_preposition(frame), share**2, share))
