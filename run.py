@@ -95,6 +95,7 @@ def demo() -> None:
 def test(*options: str) -> None:
     install("test")
     install_programs()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of processes
     call(BIN / "pytest", "--numprocesses", "auto", "--dist", "loadfile", *options)
 
 
