@@ -12,7 +12,7 @@ from lexdb.decide import markers, profile
 from lexdb.decide.evidence import Evidence
 from lexdb.decide.parameters import Parameters, shipped
 from lexdb.decide.regression import gamma_poisson, logistic
-from lexdb.decide.settings import ALPHAS, LEAST_CONFIDENCE
+from lexdb.decide.settings import ALPHAS
 from lexdb.decide.statistics import Floats, Integers, binomial_tail
 from lexdb.decide.tallies import Tallies, tally
 from lexdb.errors import UsageError
@@ -31,6 +31,8 @@ COMMON, FEW, LEAST_VERBS = 50, 10, 20
 LEAK, SHAPE = 0.003, 1.0
 #: The typical share of a frame that no common verb has.
 TYPICAL = 0.05
+#: For each operating point, the chance of being right above which a plain test should accept an entry.
+WORTH_HAVING = (0.8, 0.47, 0.22)
 #: The error rates tried for the plain tests. Of two that do equally well, the higher is taken.
 RATES = np.geomspace(0.5, 0.0001, 38).round(4)
 
@@ -49,7 +51,7 @@ class Examples(NamedTuple):
     frame: Integers
     label: Floats
     weight: Floats
-    count: Integers
+    tokens: Integers
     total: Integers
 
     def of(self, frame: int) -> "Examples":
@@ -156,10 +158,11 @@ def _fit_frame(fitted: Parameters, frame: int, examples: Examples, largest: Samp
     fitted.weights[frame] = logistic(features, label, weight, fitted.weights[frame], stiffness)
 
     # The bound for an operating point is the one that lets through the entries most worth having.
-    chance = (special.expit(features @ fitted.weights[frame]) + label) / 2
+    # The regression's chances stand in for the labels, which are noisier, and rare verbs count for less.
+    chance, say = special.expit(features @ fitted.weights[frame]), total / (total + COMMON)
     pairs, place = np.unique([count, total], axis=1, return_inverse=True)
-    worth = [np.bincount(place, chance - least) for least in LEAST_CONFIDENCE.values()]
-    accepted = binomial_tail(*pairs, RATES[:, None]) < ALPHAS["balance"]
+    worth = [np.bincount(place, say * (chance - least)) for least in WORTH_HAVING]
+    accepted = binomial_tail(pairs[0], pairs[1], RATES[:, None]) < ALPHAS["balance"]
     fitted.bounds[:, frame] = RATES[(worth @ accepted.T).argmax(axis=1)]
 
     tallies, labels = largest

@@ -38,7 +38,7 @@ COMMON, UNGOVERNED = 30, 0.9
 class Contrast(NamedTuple):
     """Each marker seen with a verb, set against what adjuncts and misreadings would give."""
 
-    count: Floats
+    tokens: Floats  # those that are no phrase of time or measure
     room: Floats  # the tokens that could have had it
     rate: Floats
     p_value: Floats
@@ -105,11 +105,11 @@ def features(tallies: Tallies, found: Contrast) -> Floats:
     return np.column_stack(
         [
             surprise(found.p_value),
-            np.log((found.count + 0.3) / (found.room * found.rate + 0.3)),
-            np.log1p(found.count),
-            root_share(found.count, found.room),
-            root_share(found.count, tallies.view_totals[verb, ALL]),
-            root_share(found.count, tallies.views[ALL, verb, frame]),
+            np.log((found.tokens + 0.3) / (found.room * found.rate + 0.3)),
+            np.log1p(found.tokens),
+            root_share(found.tokens, found.room),
+            root_share(found.tokens, tallies.view_totals[verb, ALL]),
+            root_share(found.tokens, tallies.views[ALL, verb, frame]),
             frame == NP_PP,
             purity(counts),
             np.eye(len(PREPOSITIONS))[preposition_numbers(tallies)],
@@ -120,7 +120,7 @@ def features(tallies: Tallies, found: Contrast) -> Floats:
 
 def confidence(tallies: Tallies, found: Contrast, weights: Floats) -> Floats:
     """A particle is never an adjunct, so it only has to be more than a misreading."""
-    particle = (1 - found.p_value) * found.count / (found.count + 1)
+    particle = (1 - found.p_value) * found.tokens / (found.tokens + 1)
     return np.where(
         is_preposition(tallies.marked[1]), special.expit(features(tallies, found) @ weights), particle
     )

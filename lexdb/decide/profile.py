@@ -58,7 +58,9 @@ def confidence(tallies: Tallies, features: Features, weights: Floats) -> Floats:
     """
     verb, frame = tallies.seen
     whole, own = np.split(weights, [WHOLE_FEATURES], axis=1)
-    odds = (features.whole @ (whole * ELSEWHERE).T)[verb, frame] + (features.own @ own.T)[np.arange(len(frame)), frame]
+    odds = (features.whole @ (whole * ELSEWHERE).T)[verb, frame] + (features.own @ own.T)[
+        np.arange(len(frame)), frame
+    ]
     share, _ = wilson(tallies.views[TIGHT, verb, frame], tallies.view_totals[verb, ALL])
     return np.asarray(
         np.maximum(special.expit(odds), np.where(markers.is_preposition(frame), share**2, share))
@@ -109,7 +111,7 @@ def _own(tallies: Tallies, null: Null, found: markers.Contrast) -> Floats:
     count, total = counts[:, [ALL]], totals[:, [ALL]]
     best = np.zeros((2, *tallies.counts.shape))
     np.maximum.at(best[0], tallies.marked[:2], surprise(found.p_value))
-    np.maximum.at(best[1], tallies.marked[:2], found.count)
+    np.maximum.at(best[1], tallies.marked[:2], found.tokens)
     return np.column_stack(
         [
             root_share(counts, total),

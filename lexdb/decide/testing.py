@@ -109,8 +109,10 @@ def _markers(
     learned = np.zeros(tallies.counts.shape, bool)
     learned[frames.verb, frames.frame] = frames.status == ACCEPTED
     least, level = MARKER_LEVELS[favour]
-    accepted = (confidence >= least) & (found.p_value <= level) & (found.count > 1) & learned[verb, frame]
-    against = too_rare(found.count.round(), found.room.round().astype(np.int64), GOVERNED_FACTOR * found.rate)
+    accepted = (confidence >= least) & (found.p_value <= level) & (found.tokens > 1) & learned[verb, frame]
+    against = too_rare(
+        found.tokens.round(), found.room.round().astype(np.int64), GOVERNED_FACTOR * found.rate
+    )
     rate = found.rate * found.room / tallies.view_totals[verb, ALL]
     return Findings(
         verb, frame, marker, count, total, rate, found.p_value, confidence, _status(accepted, against)
