@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, Exists, delete, exists, func, select, update
 
 from lexdb.grouping import grouped
+from lexdb.memory import release_memory
 from lexdb.store import backlog, counts, examples, state
 from lexdb.store.dialects import Lock, among, fetch, lock
 from lexdb.store.numbering import SharedWords
@@ -95,7 +96,10 @@ def _apply(
                 contest.enter(batch, numbers)
             if more := tally.is_full():
                 break
+        release_memory()
         counts.add(connection, tally, part, sign, by_form)
+        del tally
+        release_memory()
         contest.write(connection, version)
 
 

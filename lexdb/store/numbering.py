@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from lexdb.corpus.words import Hashes, hash_lines, home_slot
 from lexdb.kernels import kernel
+from lexdb.memory import release_memory
 
 Longs = NDArray[np.int64]
 
@@ -52,9 +53,13 @@ class Numbering:
         return numbers
 
     def _grow(self, room: int) -> None:
-        keys, self._values = self.keys, np.pad(self.values, (0, room - self._size))
+        keys, values = self.keys, self.values
+        self._values = np.zeros(room, np.int64)  # takes memory only as it is used
+        self._values[: len(values)] = values
+        del values
         self._slots, self._keys, self._size = np.full(2 * room, -1, np.int32), np.empty(room, np.uint64), 0
         self.numbers(keys)
+        release_memory()
 
 
 class SharedWords:
