@@ -43,7 +43,9 @@ def install(extra: str = "") -> None:
         if not (BIN / "pip").exists() and not (BIN / "pip.exe").exists():
             venv.create(VENV, with_pip=True)
         target = f".[{extra}]" if extra else "."
-        call(BIN / "python", "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", target)
+        pinned = "install", "--quiet", "--constraint", "constraints.txt"
+        call(BIN / "python", "-m", "pip", *pinned, "uv")  # an older pip takes minutes over the rest
+        call(BIN / "uv", "pip", *pinned, "--python", VENV, "--compile-bytecode", "--editable", target)
         done.touch()
 
 
