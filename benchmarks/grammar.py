@@ -64,7 +64,7 @@ def johnson(train: Path, test: list[Tree], jobs: int) -> None:
     emit(Table(("grammar", "rules", "precision", "recall", "f", "flat", "no_probability", "-log p"), rows))
     report("F gained by --model parent over --model pcfg", rows[3][4] - rows[0][4], least=4)
     report("  with whole rules in both, as in Johnson 1998", rows[2][4] - rows[0][4])
-    report("  with Markov order 2 in both", rows[3][4] - rows[1][4])
+    report("  over a plain grammar of Markov order 2", rows[3][4] - rows[1][4])
 
 
 def verb_frames(trees: Sequence[Tree]) -> Counter[tuple[int, str, int]]:

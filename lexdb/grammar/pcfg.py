@@ -11,10 +11,13 @@ import numpy as np
 from lexdb.grammar.cky import IMPOSSIBLE, Votes, cell_of, fill_chart
 from lexdb.grammar.forest import FIRST, LAST, TIES, Layout, read_forest, read_tree
 from lexdb.grammar.parsing import Grammar, Parse
-from lexdb.grammar.rules import NONE, Rule, Rules, rules_of
+from lexdb.grammar.rules import NONE, Floats, Rule, Rules, rules_of
 from lexdb.grammar.transforms import annotate_parents, binarise, normalise
 from lexdb.grammar.trees import Tree
 from lexdb.grammar.words import Emissions
+
+#: In nats: the most that an annotation of a given tag loses for not suiting its word.
+_UNSEEN_ANNOTATION = 6.0
 
 
 def transformed(tree: Tree, model: str) -> Tree:
@@ -56,7 +59,7 @@ class Pcfg(Grammar):
 
     def derive(self, words: list[str], tags: Sequence[str] | None) -> Parse | None:
         """The log probability is the best tree's. With `tags`, they are its terminals."""
-        scores = self.emissions.scores(words) if tags is None else self.rules.given(tags)
+        scores = self.emissions.scores(words) if tags is None else self._given(words, tags)
         votes = Votes(self._zeros, np.zeros((cell_of(0, len(words) + 1), 1), np.float32))
         tables = self.rules.tables
         chart = fill_chart(tables, scores, votes)
@@ -67,7 +70,17 @@ class Pcfg(Grammar):
         phrases = nodes[:, FIRST] < nodes[:, LAST]
         links[phrases] = edges[nodes[phrases, FIRST]]
         tree = read_tree(self.rules.labels, nodes, links, 0, words)
-        return Parse(tree, float(chart.whole[0, tables.top, len(words)]))
+        log_p = float(chart.whole[0, tables.top, len(words)])
+        return Parse(tree, log_p if tags is None or self.markov is None else self.tree_log_probability(tree))
+
+    def _given(self, words: list[str], tags: Sequence[str]) -> Floats:
+        """Whole rules see only the tags. Otherwise a word also chooses among its tag's annotations."""
+        given = self.rules.given(tags)
+        if self.markov is None:
+            return given
+        scores = self.emissions.scores(words)
+        best = (scores + given).max(axis=1, keepdims=True)
+        return given + np.maximum(scores - np.where(best > IMPOSSIBLE, best, 0), -_UNSEEN_ANNOTATION)
 
     def tree_log_probability(self, tree: Tree) -> float:
         """With tags as terminals; minus infinity if the tree needs a rule that was never seen."""
