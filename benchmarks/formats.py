@@ -71,36 +71,40 @@ def formats(corpus: Path, folder: Path) -> None:
         )
 
 
-def extremes(corpus: Path, folder: Path, reader: str) -> None:
+def extremes(corpus: Path, folder: Path, reader: str, only: str | None) -> None:
     """The same words in ordinary files, in small files, and repeated in a gigabyte without a line break."""
     text = b"".join(blocks(corpus)).translate(bytes.maketrans(b"\r\f", b"\n\n"))
-    for name, count in (("usual", 150), ("small", SMALL_FILES)):
+    for name, count in (("usual", 150), ("small", SMALL_FILES))[: 1 if only == "line" else 2]:
         (folder / name).mkdir()
         ends = [text.rfind(b" ", 0, len(text) * (part + 1) // count) for part in range(count)]
         for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             (folder / name / f"{number}.txt").write_bytes(text[start:end])
-    repeats = -(-(10**9) // len(text))
-    with open(folder / "line", "wb") as file:
-        file.writelines([text.replace(b"\n", b" ")] * repeats)
-    costs = {
-        name: measure(LEXDB, "ingest", folder / name, "--reader", reader, "--db", folder / f"{name}.db")
-        for name in ("usual", "small", "line")
-    }
-    usual = costs["usual"].seconds
-    report(f"{reader}: ordinary files, seconds", usual)
-    report(f"{SMALL_FILES:,} small files, share of the usual rate", usual / costs["small"].seconds, least=0.5)
-    report("1 GB on one line, share of the usual rate", repeats * usual / costs["line"].seconds, least=0.5)
-    report("peak memory, MB", max(cost.megabytes for cost in costs.values()), most=500)
+
+    def ingest(name: str) -> float:
+        cost = measure(LEXDB, "ingest", folder / name, "--reader", reader, "--db", folder / f"{name}.db")
+        report(f"{reader}, {name}: seconds", cost.seconds)
+        report(f"{reader}, {name}: peak MB", cost.megabytes, most=500)
+        return cost.seconds
+
+    usual = ingest("usual")
+    if only != "line":
+        report(f"{SMALL_FILES:,} small files, share of the usual rate", usual / ingest("small"), least=0.5)
+    if only != "small":
+        repeats = -(-(10**9) // len(text))
+        with open(folder / "line", "wb") as file:
+            file.writelines([text.replace(b"\n", b" ")] * repeats)
+        report("1 GB on one line, share of the usual rate", repeats * usual / ingest("line"), least=0.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--extremes", metavar="READER", help="time `lexdb ingest` on the extremes instead")
+    parser.add_argument("--only", choices=("small", "line"), help="one of the extremes")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if arguments.extremes:
-            extremes(arguments.data / "corpus", Path(folder), arguments.extremes)
+            extremes(arguments.data / "corpus", Path(folder), arguments.extremes, arguments.only)
         else:
             formats(arguments.data / "corpus", Path(folder))
 

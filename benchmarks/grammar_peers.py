@@ -36,7 +36,7 @@ def viterbi(request: dict[str, Any]) -> Parser:
         )
         for parent, *children in request["rules"]
     ]
-    parser = nltk.ViterbiParser(nltk.induce_pcfg(nltk.Nonterminal("TOP"), rules))
+    parser = nltk.ViterbiParser(nltk.induce_pcfg(nltk.Nonterminal("TOP"), rules), max_time=None)
     return lambda tags: str(next(parser.parse(tags)).prob())
 
 
