@@ -8,15 +8,13 @@ import orjson
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, delete, func, select
 
-from lexdb.frames import FRAMES
 from lexdb.readers.stems import stems, verbs_of
 from lexdb.store.dialects import among, fetch, insert_many, merge_many
 from lexdb.store.numbering import Longs
-from lexdb.store.tables import attachment_lists, cue_counts, filler_lists, form_counts
+from lexdb.store.tables import FRAME_NUMBERS, attachment_lists, cue_counts, filler_lists, form_counts
 from lexdb.store.tally import LISTS, Tally, run_starts
 
-#: A token with no frame's cue is stored under "".
-_FRAME_NAMES = np.array([*FRAMES, ""], object)
+_FRAME_NAMES = np.array(list(FRAME_NUMBERS), object)
 _ROWS_AT_ONCE = 40_000
 
 

@@ -6,12 +6,10 @@ import numpy as np
 from sqlalchemy import Connection, Text, cast, func, select
 
 from lexdb.decide.evidence import Evidence
-from lexdb.frames import FRAMES
 from lexdb.store import state
-from lexdb.store.tables import cue_counts
+from lexdb.store.tables import FRAME_NUMBERS, cue_counts
 from lexdb.store.vocabulary import Vocabulary
 
-_FRAME_NUMBERS = {name: number for number, name in enumerate([*FRAMES, ""])}
 _GROUPS_AT_ONCE = 5000
 _CUE_BITS = 15
 
@@ -27,7 +25,7 @@ def pooled_evidence(connection: Connection, corpora: Sequence[str]) -> Evidence:
     with connection.execute(query.group_by(c.verb, c.frame).order_by(c.verb)) as result:
         while rows := result.cursor.fetchmany(_GROUPS_AT_ONCE):
             verb, frame, size, marker, numbers = map(list, zip(*rows, strict=True))
-            groups = np.repeat([verbs.numbers(verb) - 1, list(map(_FRAME_NUMBERS.get, frame))], size, axis=1)
+            groups = np.repeat([verbs.numbers(verb) - 1, list(map(FRAME_NUMBERS.get, frame))], size, axis=1)
             members = (
                 markers.numbers("\n".join(marker).split("\n")),
                 np.fromstring("\n".join(numbers), np.int64, sep="\n"),
@@ -35,7 +33,7 @@ def pooled_evidence(connection: Connection, corpora: Sequence[str]) -> Evidence:
             pieces.append(np.vstack([groups, *members]))
     verb_of, frame_of, marker_of, packed = np.hstack(pieces)
     marker_of = np.argsort(np.argsort(np.array(markers.words(), object)))[marker_of]
-    shape = len(verbs), len(_FRAME_NUMBERS), len(markers), 2, 1 << _CUE_BITS
+    shape = len(verbs), len(FRAME_NUMBERS), len(markers), 2, 1 << _CUE_BITS
     count, voice_and_cue = np.divmod(packed, 2 << _CUE_BITS)
     keys = np.ravel_multi_index(
         (verb_of, frame_of, marker_of, *np.divmod(voice_and_cue, 1 << _CUE_BITS)), shape

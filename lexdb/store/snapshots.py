@@ -12,7 +12,6 @@ from sqlalchemy import Connection, Row, func, insert, select, union
 
 from lexdb.decide.evidence import Evidence
 from lexdb.errors import UsageError
-from lexdb.frames import FRAMES
 from lexdb.readers import reading as r
 from lexdb.store import backlog, lists, sources, state
 from lexdb.store import tables as t
@@ -30,7 +29,6 @@ MATRICES = {
 }
 WORD_COLUMNS = "verb", "head", "marker", "word"
 _ROWS_PER_CHUNK = MAX_WORDS // 4  # a row names at most three words
-_FRAME_NUMBERS = {name: number for number, name in enumerate((*FRAMES, ""))}
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def take(connection: Connection, pool: Sequence[str], credit: str) -> Snapshot:
     def numbered(words: Sequence[str], numbers: dict[str, int] = number) -> Longs:
         return np.array([numbers[word] for word in words], np.int64)
 
-    matrix = np.array([numbered(verb), numbered(frame, _FRAME_NUMBERS), numbered(marker), *figures])
+    matrix = np.array([numbered(verb), numbered(frame, t.FRAME_NUMBERS), numbered(marker), *figures])
     matrices = {"cues": matrix[:, np.lexsort(matrix[::-1])]}
     for name, one in listed.items():
         ours, cells = numbered(one.words), one.counts.tocoo()

@@ -15,11 +15,14 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
-    column,
-    table,
 )
 
+from lexdb.frames import FRAMES
+
 metadata = MetaData()
+
+#: The number of each frame as the count tables name it. A token with no frame's cue is stored under "".
+FRAME_NUMBERS = {name: number for number, name in enumerate([*FRAMES, ""])}
 
 #: Text that sorts by code point on both databases.
 Word = Text().with_variant(Text(collation="C"), "postgresql")
@@ -142,18 +145,15 @@ form_counts = _cues("form_counts")  # Brent's reader counts word forms; `cue_cou
 
 
 def _lists(name: str) -> Table:
-    """Counts too many to give each a row. `counts` is JSON: {a digit and a marker: {word: count}}."""
+    """Counts too many to give each a row. `counts` is JSON: {a digit and a marker: {word: count}}.
+
+    The views `filler_counts` and `attachment_counts` spread them out.
+    """
     return Table(name, metadata, _key("head"), _key("part_id", Id), _value("counts", Text))
 
 
 filler_lists = _lists("filler_lists")
 attachment_lists = _lists("attachment_lists")
-
-# Views that spread the lists out into rows. Filter them by their first column.
-filler_counts = table("filler_counts", *map(column, ("verb", "slot", "marker", "word", "part_id", "count")))
-attachment_counts = table(
-    "attachment_counts", *map(column, ("head", "site", "preposition", "part_id", "count"))
-)
 
 best_examples = _keyed(
     "best_examples",
