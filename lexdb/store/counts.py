@@ -52,22 +52,30 @@ def _nested(ranked: NDArray[np.object_], key: list[Longs], count: Longs) -> dict
 
 
 def _add_lists(connection: Connection, table: Table, part: int, lists: dict[str, Groups]) -> None:
+    """A stored list may be far longer than its changes, so only one at a time is spread out."""
     here = table.c.part_id == part
     known = select(table.c.head, table.c.counts).where(here, among(connection, table.c.head, lists))
-    for head, stored in fetch(connection, known):
-        groups = orjson.loads(stored)
-        for name, changes in lists[head].items():
-            group = groups.setdefault(name, {})
-            for word, change in changes.items():
-                if total := group.get(word, 0) + change:
-                    group[word] = total
-                else:
-                    del group[word]
-        lists[head] = {name: group for name, group in groups.items() if group}
-    rows = ((head, part, orjson.dumps(groups).decode()) for head, groups in lists.items() if groups)
+    stored = dict(fetch(connection, known))
+    rows, emptied = [], []
+    for head, changes in lists.items():
+        if groups := _changed(orjson.loads(stored.pop(head)), changes) if head in stored else changes:
+            rows.append((head, part, orjson.dumps(groups).decode()))
+        else:
+            emptied.append(head)
     merge_many(connection, table, rows, "counts = {new}.counts")
-    if emptied := [head for head, groups in lists.items() if not groups]:
+    if emptied:
         connection.execute(delete(table).where(here, among(connection, table.c.head, emptied)))
+
+
+def _changed(groups: Groups, changes: Groups) -> Groups:
+    for name, words in changes.items():
+        group = groups.setdefault(name, {})
+        for word, change in words.items():
+            if total := group.get(word, 0) + change:
+                group[word] = total
+            else:
+                del group[word]
+    return {name: group for name, group in groups.items() if group}
 
 
 def clear(connection: Connection) -> None:
