@@ -60,7 +60,6 @@ def publish(connection: Connection, only_if_changed: bool = False) -> int | None
     signature = {
         "lexdb_version": __version__,
         "reader": now.reader,
-        "reader_version": now.counted_version or "",
         "test": settings.test,
         "settings": {name: value for name, value in asdict(settings).items() if value is not None},
         "corpora": corpora,
@@ -81,6 +80,8 @@ def publish(connection: Connection, only_if_changed: bool = False) -> int | None
         "verbs": len({verb for verb, _ in after}),
         "entries": len(after),
     }
+    # Not compared above: counts of another version are another edition, and an empty database has none.
+    signature["reader_version"] = now.counted_version or ""
     connection.execute(insert(runs).values(id=run, created_at=time.time(), **signature, **size))
     for table, rows in ((verbs, totals), (entries, frames), (marker_entries, markers)):
         connection.execute(delete(table))

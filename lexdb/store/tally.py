@@ -31,7 +31,7 @@ from lexdb.store.packing import Unpacked
 WORD_BITS = 20
 #: A chunk's vocabulary must be smaller than this, so that a tally which is not yet full has room for it.
 MAX_WORDS = 1 << (WORD_BITS - 1)
-_MAX_KEYS = 1_900_000  # of any one kind in a full tally: with one more batch, they still fit in 2 ** 21
+_MAX_KEYS = 2_300_000  # distinct keys in a full tally
 _SLOTS = (SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE)
 
 
@@ -123,7 +123,7 @@ class Tally:
         self.cues, self.fillers, self.attachments = Sums(CUES), Sums(LISTS), Sums(LISTS)
 
     def is_full(self) -> bool:
-        keys = max(len(self.cues), len(self.fillers), len(self.attachments))
+        keys = len(self.cues) + len(self.fillers) + len(self.attachments)
         return len(self.vocabulary.words) >= MAX_WORDS or keys >= _MAX_KEYS
 
     def add(self, batch: Batch) -> None:

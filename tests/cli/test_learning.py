@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -71,7 +72,10 @@ def test_the_same_command_finishes_an_interrupted_job(tmp_path, stop):
     big.write_text(FERRY.read_text() * 400)
     command = ["learn", big, "--chunk-bytes", 20_000, "--jobs", 1]
     with Lexicon() as lexicon:
-        process = subprocess.Popen([LEXDB, *map(str, command)], stderr=subprocess.PIPE, text=True)
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness
+        process = subprocess.Popen(
+            [LEXDB, *map(str, command)], stderr=subprocess.PIPE, text=True, preexec_fn=heed
+        )
         wait_until(lambda: lexicon.sql("SELECT 1 FROM state WHERE wanted_version IS NOT NULL"), pause=0.005)
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
