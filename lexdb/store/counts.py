@@ -15,7 +15,7 @@ from lexdb.store.tables import FRAME_NUMBERS, attachment_lists, cue_counts, fill
 from lexdb.store.tally import LISTS, Tally, run_starts
 
 _FRAME_NAMES = np.array(list(FRAME_NUMBERS), object)
-_ROWS_AT_ONCE = 40_000
+_ROWS_AT_ONCE = 20_000
 
 
 def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: bool) -> None:

@@ -36,7 +36,7 @@ from lexdb.errors import ReadOnlyError, StoreError, UnreachableError
 from lexdb.table import Table as Answer
 
 SQLITE_WAIT_SECONDS = 600
-_SQLITE_CACHE_KIB = 12_000
+_SQLITE_CACHE_KIB = 4_000
 _ROWS_PER_STATEMENT = 100
 _LOCK_SPACE = 0x6C657864  # "lexd"
 

@@ -52,6 +52,10 @@ class Numbering:
         self._size = _number(keys.view(np.uint64), self._slots, self._keys, self._size, numbers)
         return numbers
 
+    def seal(self) -> None:
+        """Free the hash table. It is built again if more keys come."""
+        self._slots, self._keys = np.zeros(0, np.int32), self._keys[: self._size]
+
     def _grow(self, room: int) -> None:
         keys, values = self.keys, self.values
         self._values = np.zeros(room, np.int64)  # takes memory only as it is used

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lexdb.memory import release_memory
 from lexdb.readers.reading import (
     COUNT,
     CUE,
@@ -101,6 +102,8 @@ class Sums:
 
         Rows come in order, and those that share their first column come together.
         """
+        self._counts.seal()
+        release_memory()
         keys = self._layout.renumbered(self._counts.keys, ranks)
         order = np.argsort(keys)
         firsts = keys[order] >> sum(self._layout.bits[1:])
