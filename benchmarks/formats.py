@@ -78,7 +78,11 @@ def extremes(corpus: Path, folder: Path, reader: str, only: str | None) -> None:
         (folder / name).mkdir()
         ends = [text.rfind(b" ", 0, len(text) * (part + 1) // count) for part in range(count)]
         for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
-            (folder / name / f"{number}.txt").write_bytes(text[start:end])
+            (folder / name / f"{number}.txt").write_bytes(text[start:end] + b" .")  # none is empty
+    repeats = -(-(10**9) // len(text))
+    with open(folder / "line", "wb") as file:
+        file.writelines([text.replace(b"\n", b" ")] * repeats * (only != "small"))
+    del text
 
     def ingest(name: str) -> float:
         cost = measure(LEXDB, "ingest", folder / name, "--reader", reader, "--db", folder / f"{name}.db")
@@ -90,9 +94,6 @@ def extremes(corpus: Path, folder: Path, reader: str, only: str | None) -> None:
     if only != "line":
         report(f"{SMALL_FILES:,} small files, share of the usual rate", usual / ingest("small"), least=0.5)
     if only != "small":
-        repeats = -(-(10**9) // len(text))
-        with open(folder / "line", "wb") as file:
-            file.writelines([text.replace(b"\n", b" ")] * repeats)
         report("1 GB on one line, share of the usual rate", repeats * usual / ingest("line"), least=0.5)
 
 

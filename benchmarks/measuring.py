@@ -7,6 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from lexdb.memory import release_memory
+
 LEXDB = Path(sys.executable).with_name("lexdb")
 
 
@@ -18,6 +20,9 @@ class Cost:
 
 
 def measure(*command: object) -> Cost:
+    """A child's peak memory is never reported below its parent's, so the caller should hold little."""
+    release_memory()
+    Path("/proc/self/clear_refs").write_text("5")  # forget this process's own peak
     started = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
