@@ -37,8 +37,8 @@ def call(*command: object, **settings: str) -> None:
 def install(extra: str = "") -> None:
     """Install the pinned libraries and lexdb in .venv, unless that has been done."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes())
-    done = VENV / f"installed{extra}-{wanted.hexdigest()[:12]}"
-    if not done.exists():
+    done, with_tests = (VENV / f"installed{name}-{wanted.hexdigest()[:12]}" for name in (extra, "test"))
+    if not done.exists() and not with_tests.exists():
         print(f"Installing into {VENV}", file=sys.stderr)
         if not (BIN / "pip").exists() and not (BIN / "pip.exe").exists():
             venv.create(VENV, with_pip=True)
