@@ -1,6 +1,8 @@
 """What a database holds, in a form to compare."""
 
+import json
 import tempfile
+from collections import Counter
 
 from lexdb import Lexicon
 
@@ -8,7 +10,6 @@ _QUERIES = {
     "observations": "SELECT * FROM observations",
     "verb_counts": "SELECT * FROM verb_counts",
     "fillers": "SELECT * FROM fillers",
-    "attachments": "SELECT site, head, preposition, SUM(count) FROM attachment_counts GROUP BY 1, 2, 3",
     "examples": "SELECT verb, frame, marker, sentence, verb_start, verb_end FROM examples",
     "lexicon": "SELECT verb, frame, count, verb_count FROM lexicon",
     "markers": "SELECT verb, frame, marker, count FROM lexicon_markers",
@@ -20,7 +21,12 @@ def tuples(lexicon, query):
 
 
 def contents(lexicon):
-    return {name: tuples(lexicon, query) for name, query in _QUERIES.items()}
+    sites = Counter()
+    for preposition, site, detail in tuples(lexicon, "SELECT head, kind, detail FROM site_lists"):
+        sites.update({(site, head, preposition): n for head, n in json.loads(detail)[""].items()})
+    return {name: tuples(lexicon, query) for name, query in _QUERIES.items()} | {
+        "attachments": sorted(sites.items())
+    }
 
 
 def learned_afresh(*paths, **options):

@@ -9,7 +9,6 @@ from lexdb.api.asking import Asking, checked_limit, unseen_note
 from lexdb.api.base import Location, Names
 from lexdb.explore import SLOTS, chosen
 from lexdb.store import questions
-from lexdb.store.tables import attachment_lists, filler_lists
 from lexdb.table import Table
 
 if TYPE_CHECKING:
@@ -94,7 +93,7 @@ class Associating(Asking):
         from lexdb.store import lists
 
         def build() -> Associations:
-            sites = lists.read(connection, attachment_lists, pool)
+            sites = lists.attachments(connection, pool)
             return Associations(
                 sites, self._lists(connection, pool), questions.with_objects(connection, pool)
             )
@@ -115,4 +114,4 @@ class Associating(Asking):
     def _lists(self, connection: Connection, pool: list[str]) -> "Lists":
         from lexdb.store import lists
 
-        return self._kept(connection, pool, "lists", lambda: lists.read(connection, filler_lists, pool))
+        return self._kept(connection, pool, "lists", lambda: lists.fillers(connection, pool))

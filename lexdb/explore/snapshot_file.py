@@ -22,7 +22,7 @@ from lexdb.readers.cues import SITE_KINDS
 from lexdb.readers.registry import READERS
 from lexdb.store.numbering import Longs
 from lexdb.store.snapshots import MATRICES, WORD_COLUMNS, Snapshot
-from lexdb.store.tally import CUES
+from lexdb.store.tally import CUE_BITS
 
 FORMAT = 1
 MAX_BYTES = 2 << 30  # once unpacked
@@ -34,7 +34,7 @@ _HEADER = {"reader": str, "reader_version": str, "words": int, "texts": list, "c
 _BOUNDS = {
     "frame": NO_FRAME + 1,
     "voice": len(VOICES),
-    "cue": 1 << CUES.bits[-1],
+    "cue": 1 << CUE_BITS,
     "slot": 4,
     "site": SITE_KINDS,
     "count": MAX_COUNT + 1,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from time import monotonic
 
 from lexdb.grouping import grouped
@@ -18,6 +19,7 @@ from lexdb.store.packing import decompress, pack
 
 FOLD_SECONDS = 300
 _TASK_BYTES = 1 << 19  # small chunks go to a thread together
+_TOGETHER_BYTES = 200_000  # compressed
 _LOAD = 8 << 20  # bytes of increments in one transaction
 
 
@@ -43,7 +45,12 @@ def read_job(reader: str, job: Job) -> Result | Failure:
 
 
 def read_jobs(reader: str, jobs: Sequence[Job]) -> list[Result | Failure]:
-    """Short texts are read together. If that fails, each is tried alone, to find the one at fault."""
+    groups = grouped(((job, len(job.data)) for job in jobs), _TOGETHER_BYTES)
+    return [outcome for group in groups for outcome in _read_together(reader, group)]
+
+
+def _read_together(reader: str, jobs: Sequence[Job]) -> list[Result | Failure]:
+    """Short texts are read in one call. If that fails, each is tried alone, to find the one at fault."""
     plain = [job for job in jobs if job.kind == "text"]
     with suppress(Exception):
         readings = read_together(load_reader(reader), [decompress(job.data) for job in plain])
@@ -102,23 +109,33 @@ def _read_all(
         return sum(len(result.data) for result in results if isinstance(result, Result))
 
     version, words = load_reader(reader).version, {chunk: words for chunk, _, words in waiting}
-    done, total, folded_at = 0, sum(words.values()), monotonic()
+    done, total = 0, sum(words.values())
     progress("counting", done, total)
     tasks = grouped(((chunk, size) for chunk, size, _ in waiting), _TASK_BYTES)
-    with closing(gathered(read, tasks, jobs, weigh, _LOAD)) as loads:
-        for load in loads:
-            results = [result for part in load for result in part]
-            with database.write() as connection:
-                counted.chunks += backlog.commit(
-                    connection, version, [r for r in results if isinstance(r, Result)]
-                )
-            for failure in (result for result in results if isinstance(result, Failure)):
-                with database.write() as connection:
-                    place = backlog.park(connection, failure.chunk_id, failure.error)
-                counted.errors.append(f"{place}: {failure.error}; the chunk is parked until `lexdb retry`")
-            done += sum(words[result.chunk_id] for result in results)
-            progress("counting", done, total)
-            if monotonic() - folded_at > FOLD_SECONDS:
-                fold(database)
-                folded_at = monotonic()
+    for first in tasks:
+        if done:  # the readers rest during a fold, so that its memory does not add to theirs
+            fold(database)
+        with closing(gathered(read, _for_a_while(first, tasks), jobs, weigh, _LOAD)) as loads:
+            for load in loads:
+                results = [result for part in load for result in part]
+                _commit(database, version, results, counted)
+                done += sum(words[result.chunk_id] for result in results)
+                progress("counting", done, total)
     progress("counting", total, total)
+
+
+def _for_a_while(first: list[int], rest: Iterator[list[int]]) -> Iterator[list[int]]:
+    deadline = monotonic() + FOLD_SECONDS
+    for task in chain([first], rest):
+        yield task
+        if monotonic() > deadline:
+            return
+
+
+def _commit(database: Database, version: str, results: list[Result | Failure], counted: Counted) -> None:
+    with database.write() as connection:
+        counted.chunks += backlog.commit(connection, version, [r for r in results if isinstance(r, Result)])
+    for failure in (result for result in results if isinstance(result, Failure)):
+        with database.write() as connection:
+            place = backlog.park(connection, failure.chunk_id, failure.error)
+        counted.errors.append(f"{place}: {failure.error}; the chunk is parked until `lexdb retry`")

@@ -9,7 +9,7 @@ from lexdb.errors import UnreachableError, UsageError
 from lexdb.ingest.counting import FOLD_SECONDS, Counted, fold
 from lexdb.ingest.threads import Progress, no_progress
 from lexdb.service import settings
-from lexdb.service.outages import patiently
+from lexdb.service.outages import briefly, patiently
 from lexdb.store import leases, status
 from lexdb.store.database import Database
 from lexdb.table import Table
@@ -53,13 +53,13 @@ def dispatch(database: Database, queue: Queue) -> int:
     queued = queue.length()
     if queued > MAX_MESSAGES // 2:
         return 0
-    with database.write() as connection:
+    with briefly(database) as connection:
         parked = leases.park_exhausted(connection)
     for chunk in parked:
         log.warning("Parked until `lexdb retry`: %s", chunk)
     # Once the queue is empty, a chunk that was sent and is not taken soon has lost its message.
     lost_after = _LOST_AFTER if queued else settings.interval("lease") / 4
-    with database.write() as connection:
+    with briefly(database) as connection:
         batches = leases.to_send(connection, MAX_MESSAGES - queued, lost_after)
     queue.send(batches)
     return len(batches)

@@ -14,7 +14,7 @@ from lexdb.errors import StoreError
 from lexdb.ingest.counting import Failure, read_jobs
 from lexdb.readers.registry import load_reader
 from lexdb.service import settings
-from lexdb.service.outages import patiently
+from lexdb.service.outages import briefly, patiently
 from lexdb.service.queueing import Queue, dispatch
 from lexdb.service.upkeep import is_drained
 from lexdb.store import backlog, leases, state
@@ -78,7 +78,7 @@ def _write(
     """One transaction. An outage is waited out with the work in hand, so it costs a chunk no attempt."""
 
     def attempt() -> T:
-        with database.write() as connection:
+        with briefly(database) as connection:
             return change(connection, *args, **kwargs)
 
     return patiently(attempt)
@@ -106,7 +106,7 @@ def _renewing(database: Database, chunk_ids: Sequence[int]) -> Iterator[None]:
 
     def renew() -> None:
         while not finished.wait(seconds / 3):
-            with suppress(StoreError), database.write() as connection:
+            with suppress(StoreError), briefly(database) as connection:
                 leases.renew(connection, chunk_ids, seconds)
 
     threading.Thread(target=renew, daemon=True).start()

@@ -23,7 +23,7 @@ from lexdb.readers.reading import (
 from lexdb.store import counts, state
 from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, fetch
-from lexdb.store.examples import merit, quotations, texts
+from lexdb.store.examples import lines_at, merit, quotations, texts
 from lexdb.store.folding import batches
 from lexdb.store.packing import Matrix
 from lexdb.store.tables import chunks, corpora, source_chunks, sources
@@ -65,12 +65,13 @@ def find(connection: Connection, pool: Sequence[str], wanted: Wanted, limit: int
     for chunk, first_line, text in texts(connection, list(best), now.counted_version):
         rows = np.flatnonzero(merit(best[chunk].uses.T) >= least)
         uses, markers = best[chunk].uses[rows], [best[chunk].markers[row] for row in rows]
-        quoted = quotations(text, first_line, uses[:, [SENTENCE_START, START, END, SENTENCE_END]])
-        for worth, use, marker, q in zip(merit(uses.T).tolist(), uses.tolist(), markers, quoted, strict=True):
+        quoted = quotations(text, uses[:, [SENTENCE_START, START, END, SENTENCE_END]])
+        lines = lines_at(text, first_line, uses[:, START]).tolist()
+        for worth, use, marker, quotation, line in zip(
+            merit(uses.T).tolist(), uses.tolist(), markers, quoted, lines, strict=True
+        ):
             labels = wanted.verb, FRAMES[use[FRAME]], marker, VOICES[use[VOICE]]
-            ranked[worth].append(
-                (*labels, q.sentence, q.verb_start, q.verb_end, paths.get(chunk, ""), q.line)
-            )
+            ranked[worth].append((*labels, *quotation, paths.get(chunk, ""), line))
     ordered = [
         row for worth in sorted(ranked)[::-1] for row in sorted(ranked[worth], key=lambda row: row[4:])
     ]

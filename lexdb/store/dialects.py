@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from itertools import chain, islice
+from math import ceil
 from typing import Any
 
 from sqlalchemy import (
@@ -21,6 +22,7 @@ from sqlalchemy import (
     Subquery,
     Table,
     Text,
+    any_,
     cast,
     create_engine,
     event,
@@ -64,6 +66,7 @@ def make_engine(url: URL) -> Engine:
         url = url.set(drivername="postgresql+psycopg")
         server = create_engine(url, connect_args=options, pool_pre_ping=True, **common)
         event.listen(server, "connect", _configure_postgresql)
+        event.listen(server, "before_cursor_execute", _choose_format)
         return server
 
     # The rollback journal is left on: in WAL mode, SQLite before 3.51.3 can corrupt a database that two
@@ -84,11 +87,20 @@ def make_engine(url: URL) -> Engine:
 def _configure_postgresql(raw: Any, _record: object) -> None:
     """The planner overrates the rows in JSON lists, and would compile each query over them."""
     raw.execute("SET jit = off")
+    raw.execute("SET plan_cache_mode = force_custom_plan")  # a plan for any list would search it item by item
     # A worker's machine may vanish in mid-commit. By default the server would keep its locks for two hours.
     raw.execute(
         "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
     )
     raw.commit()
+
+
+def _choose_format(
+    _connection: object, cursor: Any, _sql: str, _values: object, context: Any, _: bool
+) -> None:
+    """As text, compressed data would travel at twice its size."""
+    if context and context.execution_options.get("binary"):
+        cursor.format = type(cursor.format).BINARY
 
 
 def begin(connection: Connection, write: bool) -> None:
@@ -104,6 +116,13 @@ def lock(connection: Connection, name: Lock, shared: bool = False) -> None:
     if not is_sqlite(connection):
         function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
         connection.exec_driver_sql(f"SELECT {function}({_LOCK_SPACE}, {name.value})")
+
+
+def limit_idling(connection: Connection, seconds: float) -> None:
+    """Have the server end this transaction, and free its locks, if the process falls silent for so long."""
+    if not is_sqlite(connection):
+        milliseconds = min(ceil(1000 * seconds), 2**31 - 1)
+        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = {milliseconds}")
 
 
 def try_lock(connection: Connection, name: Lock) -> bool:
@@ -126,8 +145,12 @@ def listed(connection: Connection, values: Iterable[str] | Iterable[int]) -> Sel
         return select(func.json_each(json.dumps(items)).table_valued("value").c.value)
     if not items:
         return select(cast(null(), Text).label("value")).limit(0)
+    return select(func.unnest(_array(items)).label("value"))
+
+
+def _array(items: list[Any]) -> Any:
     kind: Any = BigInteger if isinstance(items[0], int) else Text
-    return select(func.unnest(cast(items, ARRAY(kind))).label("value"))
+    return cast(items, ARRAY(kind))
 
 
 def records(connection: Connection, columns: Iterable[Column[Any]], rows: Rows) -> Subquery:
@@ -147,12 +170,15 @@ def records(connection: Connection, columns: Iterable[Column[Any]], rows: Rows) 
 def among(connection: Connection, column: Any, values: Iterable[str] | Iterable[int]) -> Any:
     """`column IN values`, for any number of values."""
     items: list[Any] = list(values)
-    return column.in_(items if len(items) <= _ROWS_PER_STATEMENT else listed(connection, items))
+    if len(items) <= _ROWS_PER_STATEMENT:
+        return column.in_(items)
+    # As a join, it would be planned badly for a table that has filled up since it was last analysed.
+    return column.in_(listed(connection, items)) if is_sqlite(connection) else column == any_(_array(items))
 
 
 def fetch(connection: Connection, query: Executable) -> list[tuple[Any, ...]]:
-    """Many rows of plain text and numbers, without the cost of a `Row` for each."""
-    with connection.execute(query) as result:
+    """Many rows of plain text, numbers and bytes, without the cost of a `Row` for each."""
+    with connection.execute(query, execution_options={"binary": True}) as result:
         return list(result.cursor.fetchall())
 
 
@@ -166,7 +192,7 @@ def insert_many(connection: Connection, table: Table, rows: Rows) -> None:
     if is_sqlite(connection):
         _sqlite_insert(connection, table, rows, "")
     else:
-        _copy(connection, table.name, rows)
+        _copy(connection, table.name, table, rows)
 
 
 def merge_many(connection: Connection, table: Table, rows: Rows, change: str, where: str = "true") -> None:
@@ -183,7 +209,7 @@ def merge_many(connection: Connection, table: Table, rows: Rows, change: str, wh
     same = " AND ".join(f"{table.name}.{key} = excluded.{key}" for key in keys)
     values = ", ".join(f"excluded.{column.name}" for column in table.columns)
     connection.exec_driver_sql(f"CREATE TEMPORARY TABLE arriving (LIKE {table.name})")
-    _copy(connection, "arriving", rows)
+    _copy(connection, "arriving", table, rows)
     connection.exec_driver_sql(
         f"MERGE INTO {table.name} USING arriving AS excluded ON {same} "
         f"WHEN MATCHED AND {where} THEN UPDATE SET {change} WHEN NOT MATCHED THEN INSERT VALUES ({values})"
@@ -201,8 +227,10 @@ def _sqlite_insert(connection: Connection, table: Table, rows: Rows, conflict: s
         raw.execute(statement, values)
 
 
-def _copy(connection: Connection, table: str, rows: Rows) -> None:
-    with _raw(connection).cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+def _copy(connection: Connection, name: str, like: Table, rows: Rows) -> None:
+    types = (column.type.compile(connection.dialect).partition(" COLLATE")[0] for column in like.columns)
+    with _raw(connection).cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN BINARY") as copy:
+        copy.set_types(["text" if kind == "JSON" else kind.lower() for kind in types])
         for row in rows:
             copy.write_row(row)
 
@@ -263,4 +291,8 @@ def kind_of(error: BaseException) -> type[StoreError]:
         return UnreachableError if lost else StoreError
     if code.startswith(("SQLITE_READONLY", "25006", "42501")):
         return ReadOnlyError
-    return UnreachableError if code.startswith(("SQLITE_BUSY", "08", "57P", "53300", "40")) else StoreError
+    return (
+        UnreachableError
+        if code.startswith(("SQLITE_BUSY", "08", "57P", "53300", "40", "25P03"))
+        else StoreError
+    )

@@ -7,6 +7,7 @@ moved or subtracted exactly once, and a query sees all of a fold or none of it.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from sqlalchemy import Connection, Exists, delete, exists, func, select, update
 
@@ -14,13 +15,14 @@ from lexdb.grouping import grouped
 from lexdb.memory import release_memory
 from lexdb.store import backlog, counts, examples, state
 from lexdb.store.dialects import Lock, among, fetch, lock
-from lexdb.store.numbering import SharedWords
 from lexdb.store.packing import Unpacked, unpack
 from lexdb.store.tables import best_examples, chunks, corpora, increments, part_corpora, sources
-from lexdb.store.tally import MAX_WORDS, Batch, Tally
+from lexdb.store.tally import Batch, Tally
 
 _FETCH_BYTES = 2 << 20
 _BATCH_BYTES = 200_000
+
+Readings = tuple[list[int], list[Unpacked]]  # chunks' ids and their increments
 
 
 def fold(connection: Connection) -> bool:
@@ -85,41 +87,39 @@ def _apply(
 ) -> None:
     """Add or subtract chunks, a tally at a time, so that memory does not grow with their number."""
     remaining = batches(connection, chunk_ids, version)
-    more = True
-    while more:
-        tally, more = Tally(), False
+    for first in remaining:
+        tally = Tally()
         contest = examples.Contest(tally.vocabulary)
-        for numbers, readings in remaining:
-            batch = Batch(readings, tally.vocabulary)
+        for numbers, batch in _until(tally, first, remaining):
             tally.add(batch)
             if sign > 0:
                 contest.enter(batch, numbers)
-            if more := tally.is_full():
-                break
         release_memory()
         counts.add(connection, tally, part, sign, by_form)
-        del tally
         release_memory()
         contest.write(connection, version)
 
 
 def _refill(connection: Connection, chunk_ids: list[int], version: str, lost: set[examples.Key]) -> None:
     remaining = batches(connection, chunk_ids, version)
-    more = True
-    while more:
-        vocabulary, more = SharedWords(), False
-        contest = examples.Contest(vocabulary, only=lost)
-        for numbers, readings in remaining:
-            contest.enter(Batch(readings, vocabulary), numbers)
-            if more := len(vocabulary.words) >= MAX_WORDS:
-                break
+    for first in remaining:
+        tally = Tally()
+        contest = examples.Contest(tally.vocabulary, only=lost)
+        for numbers, batch in _until(tally, first, remaining):
+            contest.enter(batch, numbers)
         contest.write(connection, version)
 
 
-def batches(
-    connection: Connection, chunk_ids: Sequence[int], version: str
-) -> Iterator[tuple[list[int], list[Unpacked]]]:
-    """Chunks' ids and increments: one large chunk at a time, or many small ones."""
+def _until(tally: Tally, first: Readings, rest: Iterator[Readings]) -> Iterator[tuple[list[int], Batch]]:
+    """Batches in a tally's vocabulary, until it is full."""
+    for numbers, readings in chain([first], rest):
+        yield numbers, Batch(readings, tally.vocabulary)
+        if tally.is_full():
+            return
+
+
+def batches(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[Readings]:
+    """One large chunk at a time, or many small ones."""
     ours = increments.c.version == version
     sizes = (
         select(increments.c.chunk_id, func.length(increments.c.data))

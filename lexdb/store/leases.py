@@ -4,12 +4,11 @@ None of this is needed for counts to be exact, which `backlog.commit` sees to. I
 twice, finds work that was lost, and notices a chunk that kills whoever reads it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, exists, or_, select, update
 
-from lexdb.grouping import grouped
 from lexdb.store import backlog
 from lexdb.store.dialects import Lock, among, clock, fetch, lock
 from lexdb.store.tables import chunks
@@ -17,7 +16,9 @@ from lexdb.store.tables import chunks
 #: The most chunks in a batch at each attempt. The last is made alone, so none is parked for another's fault.
 BATCH_CHUNKS = (500, 20, 1)
 MAX_ATTEMPTS = len(BATCH_CHUNKS)
-BATCH_BYTES = 1 << 19
+#: A batch's text: the least, and the most once so much waits that every worker has plenty.
+BATCH_BYTES, LONG_BATCH_BYTES = 1 << 19, 4 << 20
+_SHARES = 64  # a batch grows to this part of the text that waits behind it
 _CHUNKS_AT_ONCE = 20_000
 _DIED = f"its worker died or hung while reading it, {MAX_ATTEMPTS} times"
 
@@ -51,15 +52,25 @@ def to_send(connection: Connection, messages: int, lost_after: float) -> list[li
     rows = fetch(connection, query)
     batches: list[list[int]] = []
     for attempt in reversed(range(MAX_ATTEMPTS)):
-        least = BATCH_BYTES // BATCH_CHUNKS[attempt] + 1
-        batches += grouped(
-            ((n, max(size, least)) for n, size, tried in rows if tried == attempt), BATCH_BYTES
-        )
+        batches += _batches([(n, size) for n, size, tried in rows if tried == attempt], BATCH_CHUNKS[attempt])
     del batches[messages:]
     if not batches:
         return []
     ours = set(_change(connection, [n for batch in batches for n in batch], *due, queued_at=now))
     return [kept for batch in batches if (kept := [number for number in batch if number in ours])]
+
+
+def _batches(sized: list[tuple[int, int]], most: int) -> Iterator[list[int]]:
+    """Long batches cost the database less, and short ones at the end let the workers finish together."""
+    behind, batch, weight = sum(size for _, size in sized), [], 0
+    for number, size in sized:
+        batch.append(number)
+        behind, weight = behind - size, weight + size
+        if len(batch) == most or weight >= min(max(behind // _SHARES, BATCH_BYTES), LONG_BATCH_BYTES):
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
 
 
 def take(connection: Connection, chunk_ids: Sequence[int], seconds: float) -> list[int]:

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 from scipy import sparse
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection
 
-from lexdb.store import state
-from lexdb.store.vocabulary import Vocabulary
+from lexdb.store.spreading import spread
+from lexdb.store.tables import KINDS, site_lists, slot_lists
 
-_KINDS = 10  # a kind is stored as a digit
+_KINDS = max(len(KINDS[site_lists]), len(KINDS[slot_lists]))
 
 
 @dataclass(frozen=True)
@@ -63,34 +62,20 @@ class Lists:
         )
 
 
-def read(connection: Connection, table: Table, corpora: Sequence[str]) -> Lists:
-    """The lists of a pool of corpora."""
-    query = select(table.c.head, table.c.counts).where(table.c.part_id.in_(state.parts(corpora)))
-    vocabulary = Vocabulary()
-    keys, members = [np.zeros((4, 0), np.int64)], [np.zeros((2, 0), np.int64)]
-    for rows in connection.execute(query).partitions(200):
-        owners, names, sizes = [], [], []
-        words: list[str] = []
-        counts: list[int] = []
-        for (head, _), groups in zip(
-            rows, orjson.loads(f"[{','.join(row[1] for row in rows)}]"), strict=True
-        ):
-            for name, group in groups.items():
-                owners.append(head)
-                names.append(name)
-                sizes.append(len(group))
-                words += group
-                counts += group.values()
-        kinds, markers = [int(name[0]) for name in names], [name[1:] for name in names]
-        keys.append(np.array([vocabulary.numbers(owners), kinds, vocabulary.numbers(markers), sizes]))
-        members.append(np.array([vocabulary.numbers(words), counts]))
+def fillers(connection: Connection, corpora: Sequence[str]) -> Lists:
+    words, columns = spread(connection, slot_lists, corpora)
+    return _lists(words, *columns)
 
-    ordered, rank = np.unique(np.array(vocabulary.words(), object), return_inverse=True)
-    (head, kind, marker, size), (word, count) = np.hstack(keys), np.hstack(members)
-    shape = len(ordered), _KINDS, len(ordered)
-    groups, row = np.unique(
-        np.ravel_multi_index((rank[head], kind, rank[marker]), shape), return_inverse=True
-    )
-    matrix = sparse.csr_array((count, (np.repeat(row, size), rank[word])), (len(groups), len(ordered)))
+
+def attachments(connection: Connection, corpora: Sequence[str]) -> Lists:
+    """The words are prepositions, and the markers all ""."""
+    words, (preposition, site, marker, head, count) = spread(connection, site_lists, corpora)
+    return _lists(words, head, site, marker, preposition, count)
+
+
+def _lists(words: list[str], *columns: np.ndarray) -> Lists:
+    *key, word, count = columns
+    shape = len(words), _KINDS, len(words)
+    groups, row = np.unique(np.ravel_multi_index(key, shape), return_inverse=True)
     head, kind, marker = np.unravel_index(groups, shape)
-    return Lists(ordered.tolist(), head, kind, marker, matrix)
+    return Lists(words, head, kind, marker, sparse.csr_array((count, (row, word)), (len(groups), len(words))))

@@ -1,69 +1,72 @@
-"""Numbering millions of keys and words as they come, with no Python for each."""
+"""Keeping a value for each of millions of keys and words as they come, with no Python for each."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexdb.corpus.words import Hashes, hash_lines, home_slot
+from lexdb.corpus.words import hash_lines, home_slot
 from lexdb.kernels import kernel
 from lexdb.memory import release_memory
 
 Longs = NDArray[np.int64]
 
+_TAKEN = -(1 << 63)  # this bit tells a key from an empty slot
+_FULLEST = 0.7
+
 
 @kernel
-def _number(new: Hashes, slots: NDArray[np.int32], keys: Hashes, size: int, numbers: Longs) -> int:
-    """Give each of `new` its place among the first `size` keys, appending it if need be. Return the size.
+def _place(keys: Longs, cells: Longs, places: Longs, arrivals: Longs) -> int:
+    """Find each key's value in `cells`, a hash table of keys and values in turn, adding the key if need be.
 
-    `slots` is a hash table of places in `keys`, -1 where empty.
+    Note in `arrivals` which of `keys` were added, and return how many.
     """
-    for i in range(len(new)):
-        slot = home_slot(new[i], len(slots))
-        while slots[slot] >= 0 and keys[slots[slot]] != new[i]:
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] < 0:
-            slots[slot], keys[size] = size, new[i]
-            size += 1
-        numbers[i] = slots[slot]
-    return size
+    added = 0
+    for i in range(len(keys)):  # these reads wait for memory all at once, and bring the slots near
+        at = 2 * home_slot(np.uint64(keys[i] | _TAKEN), len(cells) // 2)
+        places[i] = at + (cells[at] == keys[i] | _TAKEN)
+    for i in range(len(keys)):
+        at, key = places[i], keys[i] | _TAKEN
+        if at & 1:
+            continue
+        while cells[at] != 0 and cells[at] != key:
+            at = (at + 2) & (len(cells) - 1)
+        if cells[at] == 0:
+            cells[at], arrivals[added] = key, i
+            added += 1
+        places[i] = at + 1
+    return added
 
 
-class Numbering:
-    """Keys, numbered from 0 as they first appear, each with a value that starts at 0."""
+class Values:
+    """A value, which starts at 0, for each key of 63 bits."""
 
     def __init__(self) -> None:
-        self._slots, self._keys, self._size = np.zeros(0, np.int32), np.zeros(0, np.uint64), 0
-        self._values = np.zeros(0, np.int64)
+        self.cells, self._size = np.zeros(2, np.int64), 0
 
     def __len__(self) -> int:
         return self._size
 
-    @property
-    def keys(self) -> Longs:
-        return self._keys[: self._size].view(np.int64)
+    def places(self, keys: Longs) -> tuple[Longs, Longs]:
+        """Where in `cells` each key's value is until the next call, and which of the keys are new."""
+        if (slots := int((self._size + len(keys)) / _FULLEST)) > len(self.cells) // 2:
+            self._grow(1 << slots.bit_length())
+        places, arrivals = np.empty((2, len(keys)), np.int64)
+        added = _place(keys, self.cells, places, arrivals)
+        self._size += added
+        return places, arrivals[:added]
 
-    @property
-    def values(self) -> Longs:
-        return self._values[: self._size]
+    def take(self) -> tuple[Longs, Longs]:
+        """All the keys and their values, which are then forgotten."""
+        taken = self.cells[::2] != 0
+        keys, values = self.cells[::2][taken], self.cells[1::2][taken]
+        self.cells, self._size = np.zeros(2, np.int64), 0
+        keys ^= _TAKEN
+        return keys, values
 
-    def numbers(self, keys: Longs | Hashes) -> Longs:
-        if (needed := self._size + len(keys)) > len(self._keys):
-            self._grow(1 << needed.bit_length())
-        numbers = np.empty(len(keys), np.int64)
-        self._size = _number(keys.view(np.uint64), self._slots, self._keys, self._size, numbers)
-        return numbers
-
-    def seal(self) -> None:
-        """Free the hash table. It is built again if more keys come."""
-        self._slots, self._keys = np.zeros(0, np.int32), self._keys[: self._size]
-
-    def _grow(self, room: int) -> None:
-        keys, values = self.keys, self.values
-        self._values = np.zeros(room, np.int64)  # takes memory only as it is used
-        self._values[: len(values)] = values
-        del values
-        self._slots, self._keys, self._size = np.full(2 * room, -1, np.int32), np.empty(room, np.uint64), 0
-        self.numbers(keys)
+    def _grow(self, slots: int) -> None:
+        keys, values = self.take()
         release_memory()
+        self.cells = np.zeros(2 * slots, np.int64)
+        self.cells[self.places(keys)[0]] = values
 
 
 class SharedWords:
@@ -71,14 +74,17 @@ class SharedWords:
 
     def __init__(self) -> None:
         self.words: list[str] = []
-        self._hashes = Numbering()
+        self._numbers = Values()
         self.numbers(b"\n")
 
     def numbers(self, lines: bytes) -> Longs:
         """The number of each word in `lines`, where each ends with a line feed."""
-        numbers = self._hashes.numbers(hash_lines(lines))
-        highest = np.maximum.accumulate(np.concatenate([[len(self.words) - 1], numbers]))
-        letters = np.frombuffer(lines, np.uint8)
-        lengths = np.diff(np.flatnonzero(letters == ord("\n")), prepend=-1)
-        self.words += letters[np.repeat(numbers > highest[:-1], lengths)].tobytes().decode().split("\n")[:-1]
-        return numbers
+        places, new = self._numbers.places(hash_lines(lines).view(np.int64))
+        if len(new):
+            self._numbers.cells[places[new]] = len(self.words) + np.arange(len(new))
+            ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+            starts = np.where(new, ends[new - 1] + 1, 0)
+            self.words += [
+                lines[a:b].decode() for a, b in zip(starts.tolist(), ends[new].tolist(), strict=True)
+            ]
+        return self._numbers.cells[places]

@@ -58,16 +58,18 @@ class Unpacked:
 
 class _Codecs(threading.local):
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
-        self.quick = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self.quick, self.usual, self.tight = (
+            zstandard.ZstdCompressor(level=level, write_checksum=True) for level in (1, 3, 6)
+        )
         self.decompressor = zstandard.ZstdDecompressor()
 
 
 _codecs = _Codecs()
 
 
-def compress(data: bytes) -> bytes:
-    return _codecs.compressor.compress(data)
+def compress(data: bytes, tight: bool = False) -> bytes:
+    """`tight` saves 6% in over twice the time, which is worth it unless the reader is as fast."""
+    return (_codecs.tight if tight else _codecs.usual).compress(data)
 
 
 def decompress(data: bytes) -> bytes:

@@ -1,16 +1,18 @@
 """What every question about the counts starts with: which corpora, and which verb."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
-from sqlalchemy import Connection, Subquery, func, literal, or_, select
+import orjson
+from sqlalchemy import Connection, Subquery, func, literal, select
 
 from lexdb.errors import UsageError
-from lexdb.frames import ACTIVE
+from lexdb.frames import ACTIVE, VOICES
 from lexdb.readers.cues import LOOSE, MOVED, RECIPIENT
 from lexdb.store import lookup, state
 from lexdb.store.dialects import among, fetch
 from lexdb.store.editions import Edition
-from lexdb.store.tables import cue_counts
+from lexdb.store.tables import cue_lists
 
 _BASE_FORM = 20  # a listed word that has so many uses of its own is no inflection
 
@@ -28,8 +30,10 @@ def counted_pool(
 
 
 def _totals(pool: Sequence[str]) -> Subquery:
-    c = cue_counts.c
-    totals = select(c.verb, func.sum(c.count).cast(c.count.type).label("count")).group_by(c.verb)
+    c = cue_lists.c
+    totals = select(c.head.label("verb"), func.sum(c.count).cast(c.count.type).label("count")).group_by(
+        c.head
+    )
     return totals.where(c.part_id.in_(state.parts(pool))).subquery()
 
 
@@ -52,11 +56,22 @@ def verbs_in(connection: Connection, pool: Sequence[str], words: Iterable[str]) 
     return verbs
 
 
+def _cues(
+    connection: Connection, pool: Sequence[str], frame: str
+) -> Iterator[tuple[str, dict[str, dict[str, int]]]]:
+    c = cue_lists.c
+    query = select(c.head, c.detail).where(c.kind == frame, c.part_id.in_(state.parts(pool)))
+    return ((verb, orjson.loads(detail)) for verb, detail in fetch(connection, query))
+
+
 def with_objects(connection: Connection, pool: Sequence[str]) -> list[tuple[str, str, int]]:
     """How often each verb has an object and each preposition after it, or "" for none."""
-    c = cue_counts.c
-    counts = select(c.verb, c.marker, func.sum(c.count).cast(c.count.type)).group_by(c.verb, c.marker)
-    return fetch(connection, counts.where(c.frame.in_(["np", "np_pp"]), c.part_id.in_(state.parts(pool))))
+    counts: Counter[tuple[str, str]] = Counter()
+    for frame in ("np", "np_pp"):
+        for verb, markers in _cues(connection, pool, frame):
+            for marker, cues in markers.items():
+                counts[verb, marker] += sum(cues.values())
+    return [(*key, count) for key, count in sorted(counts.items())]
 
 
 def datives(connection: Connection, pool: Sequence[str]) -> dict[str, tuple[int, int]]:
@@ -64,12 +79,15 @@ def datives(connection: Connection, pool: Sequence[str]) -> dict[str, tuple[int,
 
     Only active uses with their complements in place count, since those alone are a choice between the two.
     """
-    c = cue_counts.c
-    forms = c.frame == "np_np", (c.frame == "np_pp") & (c.marker == "to")
-    sums = (func.coalesce(func.sum(c.count).filter(form), 0).cast(c.count.type) for form in forms)
-    clear = c.voice == ACTIVE, c.cue.bitwise_and(RECIPIENT | MOVED | LOOSE) == RECIPIENT
-    query = select(c.verb, *sums).where(or_(*forms), *clear, c.part_id.in_(state.parts(pool)))
-    return {verb: (double, with_to) for verb, double, with_to in fetch(connection, query.group_by(c.verb))}
+    double: Counter[str] = Counter()
+    with_to: Counter[str] = Counter()
+    for counts, frame, marker in ((double, "np_np", ""), (with_to, "np_pp", "to")):
+        for verb, markers in _cues(connection, pool, frame):
+            for code, count in markers.get(marker, {}).items():
+                cue, voice = divmod(int(code), len(VOICES))
+                if voice == ACTIVE and cue & (RECIPIENT | MOVED | LOOSE) == RECIPIENT:
+                    counts[verb] += count
+    return {verb: (double[verb], with_to[verb]) for verb in sorted(double | with_to)}
 
 
 def accepted(connection: Connection, lexicon: Edition) -> list[tuple[str, str, str]]:

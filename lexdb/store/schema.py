@@ -6,7 +6,7 @@ from lexdb.errors import StoreError
 from lexdb.store.dialects import relation_names
 
 #: The newest revision, named here so that opening a current database need not import Alembic.
-HEAD = "lexdb_0002"
+HEAD = "lexdb_0003"
 _OURS = "lexdb_"
 
 

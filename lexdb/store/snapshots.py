@@ -17,6 +17,7 @@ from lexdb.store import backlog, lists, sources, state
 from lexdb.store import tables as t
 from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, fetch, insert_many
+from lexdb.store.evidence import pooled_evidence
 from lexdb.store.numbering import Longs
 from lexdb.store.packing import Increments, pack
 from lexdb.store.tally import MAX_WORDS
@@ -65,25 +66,18 @@ def take(connection: Connection, pool: Sequence[str], credit: str) -> Snapshot:
         raise UsageError(
             "some of the text is not counted yet, so a snapshot would lack it: see `lexdb status`"
         )
-    c = (t.form_counts if now.reader == "brent" else t.cue_counts).c
-    key = c.verb, c.frame, c.marker, c.voice, c.cue
-    pooled = select(*key, func.sum(c.count).cast(c.count.type)).where(c.part_id.in_(state.parts(pool)))
-    cues = fetch(connection, pooled.group_by(*key))
-    if not cues:
+    cues = pooled_evidence(connection, pool, t.form_lists if now.reader == "brent" else t.cue_lists)
+    if not cues.verbs:
         raise UsageError("there are no counts to save: run `lexdb learn PATH`")
-    verb, frame, marker, *figures = zip(*cues, strict=True)
-    listed = {
-        "fillers": lists.read(connection, t.filler_lists, pool),
-        "attachments": lists.read(connection, t.attachment_lists, pool),
-    }
-    vocabulary = sorted({*verb, *marker}.union(*(one.words for one in listed.values())))
+    listed = {"fillers": lists.fillers(connection, pool), "attachments": lists.attachments(connection, pool)}
+    vocabulary = sorted({*cues.verbs, *cues.markers}.union(*(one.words for one in listed.values())))
     number = {word: place for place, word in enumerate(vocabulary)}
 
-    def numbered(words: Sequence[str], numbers: dict[str, int] = number) -> Longs:
-        return np.array([numbers[word] for word in words], np.int64)
+    def numbered(words: Sequence[str]) -> Longs:
+        return np.array([number[word] for word in words], np.int64)
 
-    matrix = np.array([numbered(verb), numbered(frame, t.FRAME_NUMBERS), numbered(marker), *figures])
-    matrices = {"cues": matrix[:, np.lexsort(matrix[::-1])]}
+    verb, marker = numbered(cues.verbs)[cues.verb], numbered(cues.markers)[cues.marker]
+    matrices = {"cues": np.array([verb, cues.frame, marker, cues.voice, cues.cue, cues.count])}
     for name, one in listed.items():
         ours, cells = numbered(one.words), one.counts.tocoo()
         group = ours[one.head], one.kind, ours[one.marker]

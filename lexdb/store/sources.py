@@ -120,7 +120,7 @@ def _recut(
             if old := by_content.get((text.kind, chunk.start, chunk.line, chunk.digest)):
                 shared.append(old)
             else:
-                yield source_id, text.kind, Piece.of(chunk)
+                yield source_id, text.kind, text.piece(chunk)
 
     insert_chunks(connection, new_pieces(), part=None)
     _link(connection, source_id, shared)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 
-from lexdb.corpus.chunks import CHUNK_BYTES, Chunk, Fingerprint, cut
+from lexdb.corpus.chunks import Chunk, Fingerprint, cut
 from lexdb.corpus.document import Document
 from lexdb.store.packing import compress, decompress
 
@@ -27,25 +27,21 @@ class Piece:
     words: int
     data: bytes
 
-    @classmethod
-    def of(cls, chunk: Chunk) -> "Piece":
-        return cls(chunk.digest, chunk.start, chunk.line, len(chunk.text), chunk.words, compress(chunk.text))
-
 
 class Spool:
     """Takes little memory whatever the document's size: the rest goes to a temporary file."""
 
-    def __init__(self, document: Document, stamp: str | None = None, chunk_bytes: int = CHUNK_BYTES) -> None:
+    def __init__(self, document: Document, stamp: str | None, chunk_bytes: int, tight: bool) -> None:
         self.path = storable(document.name)
         self.format, self.kind, self.stamp = document.format, document.kind, stamp
-        self._chunk_bytes = chunk_bytes
+        self._chunk_bytes, self._tight = chunk_bytes, tight
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         self._index: list[tuple[str, int, int, int, int, int]] = []
         fingerprint = Fingerprint(self.kind)
         try:
             for chunk in cut(document.blocks, chunk_bytes):
                 fingerprint.add(chunk)
-                p = Piece.of(chunk)
+                p = self.piece(chunk)
                 self._index.append((p.digest, p.start, p.line, p.size, p.words, self._file.write(p.data)))
         except BaseException:
             self.close()
@@ -55,6 +51,10 @@ class Spool:
 
     def close(self) -> None:
         self._file.close()
+
+    def piece(self, chunk: Chunk) -> Piece:
+        data = compress(chunk.text, self._tight)
+        return Piece(chunk.digest, chunk.start, chunk.line, len(chunk.text), chunk.words, data)
 
     def pieces(self) -> Iterator[Piece]:
         self._file.seek(0)

@@ -12,17 +12,15 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    SmallInteger,
+    PrimaryKeyConstraint,
     Table,
     Text,
 )
 
-from lexdb.frames import FRAMES
+from lexdb.frames import FRAMES, SLOTS
+from lexdb.readers.cues import SITE_KINDS
 
 metadata = MetaData()
-
-#: The number of each frame as the count tables name it. A token with no frame's cue is stored under "".
-FRAME_NUMBERS = {name: number for number, name in enumerate([*FRAMES, ""])}
 
 #: Text that sorts by code point on both databases.
 Word = Text().with_variant(Text(collation="C"), "postgresql")
@@ -134,33 +132,41 @@ increments = Table(
 # Counts
 
 
-def _cues(name: str) -> Table:
-    words = _key("verb"), _key("frame"), _key("marker")
-    numbers = _key("voice", SmallInteger), _key("cue", SmallInteger), _key("part_id", Id)
-    return _keyed(name, *words, *numbers, _value("count", BigInteger))
-
-
-cue_counts = _cues("cue_counts")
-form_counts = _cues("form_counts")  # Brent's reader counts word forms; `cue_counts` is derived from these
-
-
 def _lists(name: str) -> Table:
-    """Counts too many to give each a row. `counts` is JSON: {a digit and a marker: {word: count}}.
+    """`detail` breaks a row's count down, as JSON: {marker: {word: count}}. `merging` has the exact form."""
+    columns = (
+        _key("part_id", Id),
+        _value("count", BigInteger),
+        _key("head"),
+        _key("kind"),
+        _value("detail", Text),
+    )
+    return Table(name, metadata, *columns, PrimaryKeyConstraint("head", "kind", "part_id"))
 
-    The views `filler_counts` and `attachment_counts` spread them out.
-    """
-    return Table(name, metadata, _key("head"), _key("part_id", Id), _value("counts", Text))
 
+# A verb and a frame. The word is a numeral: twice the cue, and 1 more if passive.
+cue_lists = _lists("cue_lists")
+# The same by word form, for Brent's reader; `cue_lists` is then derived from these.
+form_lists = _lists("form_lists")
+# A verb and a slot. The word fills it.
+slot_lists = _lists("slot_lists")
+# A preposition and a kind of site. The word is the head that it was seen with.
+site_lists = _lists("site_lists")
 
-filler_lists = _lists("filler_lists")
-attachment_lists = _lists("attachment_lists")
+#: The names of each table's kinds, by number. A token with no frame's cue is stored under "".
+KINDS = {
+    cue_lists: (*FRAMES, ""),
+    form_lists: (*FRAMES, ""),
+    slot_lists: SLOTS,
+    site_lists: tuple(map(str, range(SITE_KINDS))),
+}
 
 best_examples = _keyed(
     "best_examples",
     _key("verb"),
     _key("frame"),
     _key("marker"),
-    _value("merit", BigInteger),
+    _value("merit", BigInteger),  # its low bits are a hash of the sentence
     _value("chunk_id", Id),
     _value("line", BigInteger),
     _value("verb_start", Integer),  # in characters of the sentence

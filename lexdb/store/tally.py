@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from lexdb.frames import VOICES
 from lexdb.memory import release_memory
 from lexdb.readers.reading import (
     COUNT,
@@ -26,41 +27,37 @@ from lexdb.readers.reading import (
     VERB,
     VOICE,
 )
-from lexdb.store.numbering import Longs, Numbering, SharedWords
+from lexdb.store.numbering import Longs, SharedWords, Values
 from lexdb.store.packing import Unpacked
 
 WORD_BITS = 20
 #: A chunk's vocabulary must be smaller than this, so that a tally which is not yet full has room for it.
 MAX_WORDS = 1 << (WORD_BITS - 1)
 _MAX_KEYS = 2_300_000  # distinct keys in a full tally
+Column = NDArray[np.integer] | int
 _SLOTS = (SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE)
 
 
 @dataclass(frozen=True)
 class Layout:
-    bits: tuple[int, ...]
-    words: tuple[int, ...]  # the columns that hold words
+    """A key is a kind, a head, a marker and a word of so many bits."""
 
-    def pack(self, *columns: NDArray[np.integer] | int) -> Longs:
-        key = np.zeros(np.shape(columns[0]), np.int64)
-        for bits, column in zip(self.bits, columns, strict=True):
+    bits: int
+
+    def pack(self, head: NDArray[np.integer], kind: Column, marker: Column, word: Column) -> Longs:
+        key = np.zeros(len(head), np.int64)
+        for bits, column in ((0, kind), (WORD_BITS, head), (WORD_BITS, marker), (self.bits, word)):
             key <<= bits
             key |= column
         return key
 
     def unpack(self, key: Longs) -> list[Longs]:
-        return [key >> sum(self.bits[n + 1 :]) & (1 << bits) - 1 for n, bits in enumerate(self.bits)]
-
-    def renumbered(self, key: Longs, numbers: Longs) -> Longs:
-        """The keys with each word's number replaced by its entry in `numbers`."""
-        change, key = numbers - np.arange(len(numbers)), key.copy()
-        for shift in (sum(self.bits[place + 1 :]) for place in self.words):
-            key += (change << shift)[key >> shift & (1 << WORD_BITS) - 1]
-        return key
+        rest, mask = key >> self.bits, (1 << WORD_BITS) - 1
+        return [rest >> WORD_BITS & mask, rest >> 2 * WORD_BITS, rest & mask, key & (1 << self.bits) - 1]
 
 
-CUES = Layout((WORD_BITS, 5, WORD_BITS, 1, 15), words=(0, 2))  # verb, frame, marker, voice, cue
-LISTS = Layout((WORD_BITS, 3, WORD_BITS, WORD_BITS), words=(0, 2, 3))  # head, slot or site, marker, word
+CUE_BITS = 15
+CUES, LISTS = Layout(CUE_BITS + 1), Layout(WORD_BITS)
 
 
 class Batch:
@@ -88,29 +85,33 @@ class Sums:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._counts = Numbering()
+        self._counts = Values()
 
     def __len__(self) -> int:
         return len(self._counts)
 
-    def add(self, counts: NDArray[np.integer], *columns: NDArray[np.integer] | int) -> None:
-        numbers = self._counts.numbers(self._layout.pack(*columns))
-        np.add.at(self._counts.values, numbers, counts.astype(np.int64))
+    def add(self, counts: NDArray[np.integer], head: NDArray[np.integer], *columns: Column) -> None:
+        places, _ = self._counts.places(self._layout.pack(head, *columns))
+        np.add.at(self._counts.cells, places, counts.astype(np.int64))
 
-    def slices(self, ranks: Longs, size: int) -> Iterator[list[Longs]]:
-        """The columns and the counts, about `size` rows at a time, with each word given as its rank.
+    def slices(self, ranks: Longs, word_ranks: Longs, size: int) -> Iterator[tuple[int, list[Longs]]]:
+        """Give up the counts, about `size` at a time: a kind, and its heads, markers, words and counts.
 
-        Rows come in order, and those that share their first column come together.
+        Heads, markers and words are given as ranks, in order, and each head's rows come together.
         """
-        self._counts.seal()
+        keys, counts = self._counts.take()
         release_memory()
-        keys = self._layout.renumbered(self._counts.keys, ranks)
+        words, places = np.unique(word_ranks, return_inverse=True)
+        for first in range(0, len(keys), size):
+            head, kind, marker, word = self._layout.unpack(keys[first : first + size])
+            keys[first : first + size] = self._layout.pack(ranks[head], kind, ranks[marker], places[word])
         order = np.argsort(keys)
-        firsts = keys[order] >> sum(self._layout.bits[1:])
-        cuts = np.unique(np.searchsorted(firsts, firsts[::size]))
-        del firsts
+        lists = keys[order] >> self._layout.bits + WORD_BITS
+        cuts = np.union1d(np.searchsorted(lists, lists[::size]), run_starts(lists >> WORD_BITS))
+        del lists
         for rows in np.split(order, cuts)[1:]:
-            yield [*self._layout.unpack(keys[rows]), self._counts.values[rows]]
+            head, kind, marker, word = self._layout.unpack(keys[rows])
+            yield int(kind[0]), [head, marker, words[word], counts[rows]]
 
 
 def run_starts(ordered: Longs) -> Longs:
@@ -124,6 +125,7 @@ class Tally:
     def __init__(self) -> None:
         self.vocabulary = SharedWords()
         self.cues, self.fillers, self.attachments = Sums(CUES), Sums(LISTS), Sums(LISTS)
+        self.codes = 0  # of cues and voices: all are below this
 
     def is_full(self) -> bool:
         keys = len(self.cues) + len(self.fillers) + len(self.attachments)
@@ -131,10 +133,12 @@ class Tally:
 
     def add(self, batch: Batch) -> None:
         uses, sites = batch.uses, batch.attachments
-        self.cues.add(uses[COUNT], uses[VERB], uses[FRAME], uses[MARKER], uses[VOICE], uses[CUE])
+        code = uses[CUE] * len(VOICES) + uses[VOICE]
+        self.codes = max(self.codes, int(code.max(initial=0)) + 1)
+        self.cues.add(uses[COUNT], uses[VERB], uses[FRAME], uses[MARKER], code)
         for slot, column in enumerate(_SLOTS):
             rows = np.flatnonzero(uses[column])
             marker = uses[MARKER][rows] if column == OBLIQUE else 0
             self.fillers.add(uses[COUNT][rows], uses[VERB][rows], slot, marker, uses[column][rows])
         self.fillers.add(batch.fillers[4], *batch.fillers[:4])
-        self.attachments.add(sites[TIMES], sites[HEAD], sites[SITE], 0, sites[PREPOSITION])
+        self.attachments.add(sites[TIMES], sites[PREPOSITION], sites[SITE], 0, sites[HEAD])

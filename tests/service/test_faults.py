@@ -76,7 +76,7 @@ def test_a_worker_killed_mid_commit(cluster, files):
 
 
 def test_a_worker_killed_mid_fold(cluster, files):
-    with cluster.blocking("cue_counts") as stopped:  # the word forms are added, and the chunks not yet marked
+    with cluster.blocking("cue_lists") as stopped:  # the word forms are added, and the chunks not yet marked
         with cluster.order("hold"):
             enqueue(cluster, files)
         wait_until(stopped, PATIENCE)
@@ -93,6 +93,19 @@ def test_a_frozen_worker_that_wakes_after_its_chunks_were_counted(cluster, files
         with cluster.lexicon.database.write(Lock.CHUNKS):  # so that it is not caught renewing its lease
             os.kill(frozen, signal.SIGSTOP)
     cluster.await_published()
+    os.kill(frozen, signal.SIGCONT)
+    wait_until(lambda: any(f"[{frozen}] Counted 0 of" in w.output() for w in cluster.workers), PATIENCE)
+    assert_clean(cluster, files)
+
+
+def test_a_worker_frozen_mid_commit_holds_nobody_up(cluster, files):
+    with cluster.blocking("increments") as stopped:
+        with cluster.order("hold"):
+            enqueue(cluster, files[:2])
+            frozen = cluster.await_held(2)[0]
+        wait_until(lambda: stopped() == 2, PATIENCE)
+        os.kill(frozen, signal.SIGSTOP)
+    cluster.produce(*files, *SMALL_CHUNKS).succeeds()
     os.kill(frozen, signal.SIGCONT)
     wait_until(lambda: any(f"[{frozen}] Counted 0 of" in w.output() for w in cluster.workers), PATIENCE)
     assert_clean(cluster, files)

@@ -36,13 +36,22 @@ def test_small_chunks_share_messages_and_are_sent_once(lexicon, tmp_path):
 
 
 def test_the_queue_is_bounded_and_is_topped_up(lexicon, tmp_path, monkeypatch):
-    monkeypatch.setattr(leases, "BATCH_BYTES", 1)
+    monkeypatch.setattr(leases, "LONG_BATCH_BYTES", 1)
     ids, queue = store(lexicon, tmp_path, 1), Messages()
     queueing.dispatch(lexicon.database, queue)
     assert queue == [[number] for number in ids[:400]]
     del queue[:300]
     queueing.dispatch(lexicon.database, queue)
     assert queue == [[number] for number in ids[300:700]]
+
+
+def test_batches_are_long_while_much_waits_and_short_at_the_end(lexicon, tmp_path, monkeypatch):
+    monkeypatch.setattr(leases, "BATCH_BYTES", 1)
+    ids = store(lexicon, tmp_path, 1)
+    batches = call(lexicon, leases.to_send, len(ids), 60)
+    assert [number for batch in batches for number in batch] == ids
+    assert len(batches[0]) > 5
+    assert [len(batch) for batch in batches[-5:]] == [1] * 5
 
 
 def test_a_lease_keeps_others_off_until_it_runs_out(lexicon, tmp_path):

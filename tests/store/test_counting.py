@@ -40,6 +40,9 @@ def test_a_fold_that_overflows_its_memory_gives_the_same(lexicon, monkeypatch):
     monkeypatch.setattr(tally, "_MAX_KEYS", 50)
     monkeypatch.setattr("lexdb.store.examples._MAX_LOOSE", 20)
     monkeypatch.setattr(counts, "_ROWS_AT_ONCE", 10)
+    monkeypatch.setattr(counts, "_TOKENS_AT_ONCE", 5)
+    monkeypatch.setattr("lexdb.ingest.counting.FOLD_SECONDS", 0)
+    monkeypatch.setattr("lexdb.ingest.counting._TASK_BYTES", 8000)
     monkeypatch.setattr("lexdb.store.folding._BATCH_BYTES", 1)
     lexicon.learn(FILES, chunk_bytes=2000)
     assert contents(lexicon) == expected
@@ -47,13 +50,13 @@ def test_a_fold_that_overflows_its_memory_gives_the_same(lexicon, monkeypatch):
 
 def test_brent_counts_equal_the_two_pass_oracle(lexicon):
     lexicon.learn(FILES, reader="brent", chunk_bytes=500)
-    assert tuples(lexicon, "SELECT verb, frame, count FROM cue_counts") == oracle(FILES)
+    assert tuples(lexicon, "SELECT head, kind, count FROM cue_lists") == oracle(FILES)
 
 
 def test_brent_counts_equal_the_oracle_on_real_text(lexicon, data):
     paths = [min(folder.iterdir()) for folder in (data / "corpus/core").iterdir()]
     lexicon.learn(paths, reader="brent", chunk_bytes=50_000)
-    assert tuples(lexicon, "SELECT verb, frame, count FROM cue_counts") == oracle(paths)
+    assert tuples(lexicon, "SELECT head, kind, count FROM cue_lists") == oracle(paths)
 
 
 def test_a_verb_is_discovered_across_files_and_forgotten_with_them(lexicon, tmp_path):

@@ -14,6 +14,7 @@ from lexdb import Lexicon, StoreError
 from lexdb.store import dialects, schema, tables
 from lexdb.store.database import database_url
 from tests.commands import ROOT, run
+from tests.contents import contents
 
 
 def execute(url, *statements, revision=None):
@@ -41,6 +42,33 @@ def test_an_older_database_is_upgraded_with_its_rows(url):
     assert "verdicts" not in execute(url, entry, revision="lexdb_0001")
     with Lexicon(url) as lexicon:
         assert lexicon.sql("SELECT verb, count FROM reviewed_lexicon") == [{"verb": "rely", "count": 9}]
+
+
+def test_older_counts_are_converted_and_go_on_counting(url, tmp_path):
+    execute(
+        url,
+        "INSERT INTO corpora VALUES (1, 'main', false)",
+        "INSERT INTO part_corpora VALUES (2, 1)",
+        "UPDATE state SET last_id = 2",
+        "INSERT INTO cue_counts VALUES ('give', 'np_pp', 'to', 1, 8, 2, 3), ('give', 'np', '', 0, 0, 2, 4)",
+        """INSERT INTO filler_lists VALUES ('give', 2, '{"1":{"zeal":2,"book":1},"3to":{"dog":3}}')""",
+        """INSERT INTO attachment_lists VALUES ('give', 2, '{"0":{"":7},"2":{"to":3}}')""",
+        revision="lexdb_0002",
+    )
+    (tmp_path / "more.txt").write_text("She gave a book.")
+    with Lexicon(url) as lexicon:
+        lexicon.ingest(tmp_path / "more.txt")
+        held = contents(lexicon)
+    assert [row[2:] for row in held["observations"]] == [
+        ("np", "", "active", 5),
+        ("np_pp", "to", "passive", 3),
+    ]
+    assert [row[2:] for row in held["fillers"][:3]] == [
+        ("object", "", "book", 2),
+        ("object", "", "zeal", 2),
+        ("oblique", "to", "dog", 3),
+    ]
+    assert {(("0", "give", ""), 8), (("2", "give", "to"), 3)} < set(held["attachments"])
 
 
 def test_a_failed_upgrade_changes_nothing(url):

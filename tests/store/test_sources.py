@@ -92,8 +92,9 @@ def test_removal_takes_the_text_and_refills_the_examples(lexicon):
     for table in (
         "chunk_texts",
         "increments",
-        "cue_counts",
-        "filler_lists",
+        "cue_lists",
+        "slot_lists",
+        "site_lists",
         "examples",
         "lexicon",
         "corpora",
