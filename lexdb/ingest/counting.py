@@ -36,6 +36,11 @@ class Counted:
     errors: list[str] = field(default_factory=list)
 
 
+def waiting_jobs(database: Database, chunk_ids: Sequence[int]) -> list[Job]:
+    with database.read() as connection:
+        return backlog.jobs(connection, chunk_ids)
+
+
 def read_job(reader: str, job: Job) -> Result | Failure:
     try:
         reading = read_chunk(reader, job.kind, decompress(job.data))
@@ -101,9 +106,7 @@ def _read_all(
     counted: Counted,
 ) -> None:
     def read(chunk_ids: list[int]) -> Iterator[list[Result | Failure]]:
-        with database.read() as connection:
-            texts = backlog.jobs(connection, chunk_ids)
-        yield read_jobs(reader, texts)
+        yield read_jobs(reader, waiting_jobs(database, chunk_ids))
 
     def weigh(results: list[Result | Failure]) -> int:
         return sum(len(result.data) for result in results if isinstance(result, Result))

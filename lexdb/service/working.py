@@ -11,14 +11,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from lexdb.errors import StoreError
-from lexdb.ingest.counting import Failure, read_jobs
+from lexdb.ingest.counting import Failure, read_jobs, waiting_jobs
 from lexdb.readers.registry import load_reader
 from lexdb.service import settings
 from lexdb.service.outages import briefly, patiently
 from lexdb.service.queueing import Queue, dispatch
 from lexdb.service.upkeep import is_drained
 from lexdb.store import backlog, leases, state
-from lexdb.store.backlog import Job, Result
+from lexdb.store.backlog import Result
 from lexdb.store.database import Database
 
 P = ParamSpec("P")
@@ -54,12 +54,11 @@ def count_chunks(database: Database, chunk_ids: Sequence[int]) -> int:
     if reader is None:
         return 0
     version, began = warm_up(reader), time.monotonic()
-    jobs = _write(database, _lease, reader, version, chunk_ids)
-    if not jobs:
+    ours = _write(database, _lease, reader, version, chunk_ids)
+    if not ours:
         return 0
-    ours = [job.chunk_id for job in jobs]
     with _renewing(database, ours):
-        outcomes = read_jobs(reader, jobs)
+        outcomes = read_jobs(reader, patiently(lambda: waiting_jobs(database, ours)))
         try:
             done = _write(database, backlog.commit, version, [o for o in outcomes if isinstance(o, Result)])
         except StoreError:  # such as a full disk
@@ -84,11 +83,11 @@ def _write(
     return patiently(attempt)
 
 
-def _lease(connection: Connection, reader: str, version: str, chunk_ids: Sequence[int]) -> list[Job]:
+def _lease(connection: Connection, reader: str, version: str, chunk_ids: Sequence[int]) -> list[int]:
     if state.current(connection).reader != reader or not leases.any_waiting(connection):
         return []
     if backlog.claim_version(connection, version):
-        return backlog.jobs(connection, leases.take(connection, chunk_ids, settings.interval("lease")))
+        return leases.take(connection, chunk_ids, settings.interval("lease"))
     reason = (
         f"a worker has version {version} of the {reader} reader, and the database wants "
         f"{state.current(connection).wanted_version}, so the text is stored and waits: "

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, null, or_, s
 
 from lexdb.corpus.document import Kind
 from lexdb.store import state
-from lexdb.store.dialects import Lock, among, fetch, insert_many, lock
+from lexdb.store.dialects import Lock, among, fetch, insert_at_once, lock
 from lexdb.store.tables import chunk_texts, chunks, increments, source_chunks, sources
 
 #: The kind of a chunk that has counts and no text.
@@ -63,7 +63,7 @@ def commit(connection: Connection, version: str, results: Sequence[Result]) -> i
     ours = connection.scalars(unread.order_by(chunks.c.id).with_for_update()).all()
     done = {"status": "done", "error": None, "leased_until": None, "changed_at": time.time()}
     connection.execute(update(chunks).where(among(connection, chunks.c.id, ours)).values(done))
-    insert_many(connection, increments, ((number, version, by_id[number].data) for number in ours))
+    insert_at_once(connection, increments, [(number, version, by_id[number].data) for number in ours])
     if sizes := [{"chunk": n, "read": by_id[n].words} for n in ours if by_id[n].words is not None]:
         resize = update(chunks).where(chunks.c.id == bindparam("chunk")).values(words=bindparam("read"))
         connection.execute(resize, sizes)

@@ -195,6 +195,16 @@ def insert_many(connection: Connection, table: Table, rows: Rows) -> None:
         _copy(connection, table.name, table, rows)
 
 
+def insert_at_once(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+    """`insert_many` in one message: the server never waits for the rest, so `limit_idling` holds."""
+    if is_sqlite(connection):
+        _sqlite_insert(connection, table, rows, "")
+    elif rows:
+        arrays = ", ".join(f"%b::{kind}[]" for kind in _types(connection, table))
+        columns = list(map(list, zip(*rows, strict=True)))
+        _raw(connection).execute(f"INSERT INTO {table.name} SELECT * FROM unnest({arrays})", columns)
+
+
 def merge_many(connection: Connection, table: Table, rows: Rows, change: str, where: str = "true") -> None:
     """Add rows with distinct keys; where the key is taken and `where` holds, make the `change` instead.
 
@@ -227,10 +237,14 @@ def _sqlite_insert(connection: Connection, table: Table, rows: Rows, conflict: s
         raw.execute(statement, values)
 
 
+def _types(connection: Connection, table: Table) -> list[str]:
+    names = (column.type.compile(connection.dialect).partition(" COLLATE")[0] for column in table.columns)
+    return ["text" if name == "JSON" else name.lower() for name in names]
+
+
 def _copy(connection: Connection, name: str, like: Table, rows: Rows) -> None:
-    types = (column.type.compile(connection.dialect).partition(" COLLATE")[0] for column in like.columns)
     with _raw(connection).cursor() as cursor, cursor.copy(f"COPY {name} FROM STDIN BINARY") as copy:
-        copy.set_types(["text" if kind == "JSON" else kind.lower() for kind in types])
+        copy.set_types(_types(connection, like))
         for row in rows:
             copy.write_row(row)
 

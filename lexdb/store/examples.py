@@ -12,11 +12,13 @@ from lexdb.frames import FRAMES
 from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
 from lexdb.store.dialects import among, fetch, merge_many
 from lexdb.store.numbering import Longs, SharedWords, Values
+from lexdb.store.overlapping import overlapped
 from lexdb.store.packing import decompress, unpack
 from lexdb.store.tables import best_examples, chunk_texts, chunks, increments
 from lexdb.store.tally import CUES, Batch, run_starts
 
 Key = tuple[str, str, str]
+_Packed = tuple[int, int, str, bytes]  # a chunk's id, first line and kind, and the data that holds its text
 Quotation = tuple[str, int, int]  # a sentence, and its verb's start and end in characters
 
 IDEAL_BYTES = 60
@@ -24,7 +26,7 @@ IDEAL_BYTES = 60
 CONTEXT_BYTES, STORED_CONTEXT_BYTES = 300, 80
 _FAR = 1023
 _MAX_LOOSE = 100_000
-_CHUNKS_AT_ONCE, _VERBS_AT_ONCE = 20, 5000
+_CHUNKS_AT_ONCE, _VERBS_AT_ONCE = 16, 5000
 _HASH_BITS = 39
 _PLACES = (SENTENCE_START, START, END, SENTENCE_END)
 
@@ -76,7 +78,7 @@ class Contest:
             )
             self._only = CUES.pack(verbs, np.array(list(map(FRAMES.index, frame))), markers, 0)
 
-    def enter(self, batch: Batch, chunk_ids: Sequence[int]) -> None:
+    def enter(self, batch: Batch) -> None:
         uses = batch.uses
         if not (entering := uses[SENTENCE_END] > 0).any():
             return
@@ -87,7 +89,7 @@ class Contest:
         np.maximum.at(self._best.cells, places, worth)
         leading = np.flatnonzero(worth == self._best.cells[places])
         rows = rows[leading]
-        chunk = np.array(chunk_ids)[uses[-1][rows]]
+        chunk = batch.chunk_ids[uses[-1][rows]]
         self._rows.append(np.array([key[leading], worth[leading], chunk, *(uses[p][rows] for p in _PLACES)]))
         self._loose += len(rows)
         if self._loose >= max(_MAX_LOOSE, self._rows[0].shape[1]):
@@ -146,16 +148,22 @@ def _stored(connection: Connection, keys: list[Key]) -> tuple[Longs, Longs]:
 
 def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[tuple[int, int, bytes]]:
     """Each chunk's id, its first line, and the text that its uses' offsets point into."""
+    return overlapped(_opened, _packed_texts(connection, chunk_ids, version), ahead=_CHUNKS_AT_ONCE)
+
+
+def _packed_texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[_Packed]:
+    c, place = chunks.c, select(chunks.c.id, chunks.c.line, chunks.c.kind)
+    plain = place.add_columns(chunk_texts.c.data).join(chunk_texts).where(c.kind == "text")
+    parsed = place.add_columns(increments.c.data).join(increments).where(c.kind != "text")
     for first in range(0, len(chunk_ids), _CHUNKS_AT_ONCE):
-        wanted = among(connection, chunks.c.id, chunk_ids[first : first + _CHUNKS_AT_ONCE])
-        plain = select(chunks.c.id, chunks.c.line, chunk_texts.c.data).join(chunk_texts)
-        for chunk, line, data in fetch(connection, plain.where(wanted, chunks.c.kind == "text")):
-            yield chunk, line, decompress(data)
-        parsed = select(chunks.c.id, chunks.c.line, increments.c.data).join(increments)
-        for chunk, line, data in fetch(
-            connection, parsed.where(wanted, chunks.c.kind != "text", increments.c.version == version)
-        ):
-            yield chunk, line, unpack(data).text
+        wanted = among(connection, c.id, chunk_ids[first : first + _CHUNKS_AT_ONCE])
+        yield from fetch(connection, plain.where(wanted))
+        yield from fetch(connection, parsed.where(wanted, increments.c.version == version))
+
+
+def _opened(row: _Packed) -> tuple[int, int, bytes]:
+    chunk, line, kind, data = row
+    return chunk, line, decompress(data) if kind == "text" else unpack(data).text
 
 
 def forget(connection: Connection, chunk_ids: Iterable[int]) -> set[Key]:

@@ -15,6 +15,7 @@ from lexdb.grouping import grouped
 from lexdb.memory import release_memory
 from lexdb.store import backlog, counts, examples, state
 from lexdb.store.dialects import Lock, among, fetch, lock
+from lexdb.store.overlapping import overlapped
 from lexdb.store.packing import Unpacked, unpack
 from lexdb.store.tables import best_examples, chunks, corpora, increments, part_corpora, sources
 from lexdb.store.tally import Batch, Tally
@@ -86,14 +87,11 @@ def _apply(
     connection: Connection, chunk_ids: list[int], version: str, part: int, sign: int, by_form: bool
 ) -> None:
     """Add or subtract chunks, a tally at a time, so that memory does not grow with their number."""
-    remaining = batches(connection, chunk_ids, version)
-    for first in remaining:
-        tally = Tally()
+    for tally, some in _tallies(connection, chunk_ids, version):
         contest = examples.Contest(tally.vocabulary)
-        for numbers, batch in _until(tally, first, remaining):
-            tally.add(batch)
+        for batch in overlapped(tally.add, some, ahead=3):
             if sign > 0:
-                contest.enter(batch, numbers)
+                contest.enter(batch)
         release_memory()
         counts.add(connection, tally, part, sign, by_form)
         release_memory()
@@ -101,38 +99,37 @@ def _apply(
 
 
 def _refill(connection: Connection, chunk_ids: list[int], version: str, lost: set[examples.Key]) -> None:
-    remaining = batches(connection, chunk_ids, version)
-    for first in remaining:
-        tally = Tally()
+    for tally, some in _tallies(connection, chunk_ids, version):
         contest = examples.Contest(tally.vocabulary, only=lost)
-        for numbers, batch in _until(tally, first, remaining):
-            contest.enter(batch, numbers)
+        for batch in some:
+            contest.enter(batch)
         contest.write(connection, version)
 
 
-def _until(tally: Tally, first: Readings, rest: Iterator[Readings]) -> Iterator[tuple[list[int], Batch]]:
-    """Batches in a tally's vocabulary, until it is full."""
-    for numbers, readings in chain([first], rest):
-        yield numbers, Batch(readings, tally.vocabulary)
-        if tally.is_full():
-            return
+def _tallies(
+    connection: Connection, chunk_ids: list[int], version: str
+) -> Iterator[tuple[Tally, Iterator[Batch]]]:
+    """Empty tallies, each with batches in its vocabulary, which go on until it is full."""
+    remaining = batches(connection, chunk_ids, version)
+
+    def filling(tally: Tally, first: Readings) -> Iterator[Batch]:
+        for numbers, readings in chain([first], remaining):
+            yield Batch(numbers, readings, tally.vocabulary)
+            if tally.is_full():
+                return
+
+    for first in remaining:
+        tally = Tally()
+        yield tally, filling(tally, first)
 
 
 def batches(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[Readings]:
     """One large chunk at a time, or many small ones."""
-    ours = increments.c.version == version
-    sizes = (
-        select(increments.c.chunk_id, func.length(increments.c.data))
-        .where(ours)
-        .order_by(increments.c.chunk_id)
-    )
-    wanted: list[tuple[int, int]] = fetch(
-        connection, sizes.where(among(connection, increments.c.chunk_id, chunk_ids))
-    )
+    c = increments.c
+    sizes = select(c.chunk_id, func.length(c.data)).where(c.version == version).order_by(c.chunk_id)
+    wanted: list[tuple[int, int]] = fetch(connection, sizes.where(among(connection, c.chunk_id, chunk_ids)))
     for group in grouped(wanted, _FETCH_BYTES):
-        stored = select(increments.c.chunk_id, increments.c.data).where(
-            ours, among(connection, increments.c.chunk_id, group)
-        )
+        stored = select(c.chunk_id, c.data).where(c.version == version, among(connection, c.chunk_id, group))
         rows = dict(fetch(connection, stored))
         for numbers in grouped(((number, len(rows[number])) for number in group), _BATCH_BYTES):
             yield numbers, [unpack(rows[number]) for number in numbers]

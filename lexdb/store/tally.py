@@ -63,7 +63,8 @@ CUES, LISTS = Layout(CUE_BITS + 1), Layout(WORD_BITS)
 class Batch:
     """Several chunks' increments as one, so that small chunks cost little each."""
 
-    def __init__(self, chunks: Sequence[Unpacked], vocabulary: SharedWords) -> None:
+    def __init__(self, chunk_ids: Sequence[int], chunks: Sequence[Unpacked], vocabulary: SharedWords) -> None:
+        self.chunk_ids = np.array(chunk_ids)
         self._numbers = vocabulary.numbers(b"".join(chunk.lines for chunk in chunks))
         self._first_words = np.cumsum([0, *(chunk.lines.count(b"\n") for chunk in chunks[:-1])])
         #: Each is a list of columns; the last says which of the chunks a row came from.
@@ -131,7 +132,8 @@ class Tally:
         keys = len(self.cues) + len(self.fillers) + len(self.attachments)
         return len(self.vocabulary.words) >= MAX_WORDS or keys >= _MAX_KEYS
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: Batch) -> Batch:
+        """Count a batch, and pass it on."""
         uses, sites = batch.uses, batch.attachments
         code = uses[CUE] * len(VOICES) + uses[VOICE]
         self.codes = max(self.codes, int(code.max(initial=0)) + 1)
@@ -142,3 +144,4 @@ class Tally:
             self.fillers.add(uses[COUNT][rows], uses[VERB][rows], slot, marker, uses[column][rows])
         self.fillers.add(batch.fillers[4], *batch.fillers[:4])
         self.attachments.add(sites[TIMES], sites[PREPOSITION], sites[SITE], 0, sites[HEAD])
+        return batch
