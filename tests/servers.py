@@ -59,11 +59,11 @@ class Server:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def start(self):
+    def start(self, **options):
         log = self.folder / "log"
         with log.open("a") as output:
             self.process = subprocess.Popen(
-                self.command(), cwd=self.folder, user=self.user, stdout=output, stderr=output
+                self.command(), cwd=self.folder, user=self.user, stdout=output, stderr=output, **options
             )
         wait_until(lambda: self.process.poll() is not None or self.answers())
         assert self.process.poll() is None, log.read_text()
@@ -72,9 +72,9 @@ class Server:
         self.process.send_signal(self.stop_signal)
         self.process.wait()
 
-    def restart(self):
+    def restart(self, **options):
         self.stop()
-        self.start()
+        self.start(**options)
 
 
 class Postgres(Server):

@@ -29,6 +29,7 @@ FORMAT = 1
 FILLER_COLUMNS = 5  # verb, slot, marker, word, count
 _WIDTHS = (USE_COLUMNS, ATTACHMENT_COLUMNS, FILLER_COLUMNS)
 _HEADER = struct.Struct("<6i")
+_SHORT_TEXT = 1 << 16
 _OWN_BLOCK = 2000  # a longer piece gets a block, and so a code table, to itself
 
 Matrix = NDArray[np.int32]
@@ -68,8 +69,8 @@ _codecs = _Codecs()
 
 
 def compress(data: bytes, tight: bool = False) -> bytes:
-    """`tight` saves 6% in over twice the time, which is worth it unless the reader is as fast."""
-    return (_codecs.tight if tight else _codecs.usual).compress(data)
+    """`tight` saves 6% of a long text in over twice the time, which is little beside parsing it."""
+    return (_codecs.tight if tight and len(data) > _SHORT_TEXT else _codecs.usual).compress(data)
 
 
 def decompress(data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Starting the service's processes, rightly and wrongly, and sharing one SQLite file."""
 
+import random
 import resource
 import sqlite3
 import sys
@@ -13,7 +14,7 @@ from lexdb import Lexicon, UnreachableError, UsageError
 from lexdb.service.settings import seconds
 from tests.commands import refusal, run
 from tests.contents import contents, learned_afresh
-from tests.servers import free_port
+from tests.servers import Postgres, free_port
 from tests.service.cluster import PATIENCE, Cluster, querying
 from tests.service.texts import write_texts
 
@@ -129,3 +130,18 @@ def test_a_full_disk_gives_one_line_and_an_intact_database(tmp_path, files):
         assert contents(lexicon) == before
         run("learn", *more, cwd=tmp_path)
         assert contents(lexicon) == learned_afresh(files, more, reader="brent")
+
+
+def test_a_full_disk_under_postgresql_gives_one_line_and_an_intact_database(tmp_path, files):
+    room = 17 << 20  # a little more than a file of the server's log
+    (tmp_path / "large.txt").write_text(random.Random(1).randbytes(room).hex(" ", 4))
+    with Postgres("fsync=off") as postgres:
+        postgres.restart(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        with Lexicon(url := postgres.new_database()) as lexicon:
+            lexicon.learn(files[:2], reader="brent")
+            before = contents(lexicon)
+            assert "could not extend file" in refusal("learn", tmp_path / "large.txt", "--db", url)
+            assert contents(lexicon) == before
+            postgres.restart()
+            lexicon.learn(files)
+            assert contents(lexicon) == learned_afresh(files, reader="brent")
