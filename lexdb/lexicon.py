@@ -4,8 +4,8 @@ from lexdb.api.annotating import Annotating
 from lexdb.api.associating import Associating
 from lexdb.api.browsing import Browsing
 from lexdb.api.exploring import Exploring
+from lexdb.api.keeping import Keeping
 from lexdb.api.learning import Learning
-from lexdb.api.operating import Operating
 from lexdb.api.querying import Querying
 from lexdb.api.reviewing import Reviewing
 from lexdb.api.scoring import Scoring
@@ -13,6 +13,6 @@ from lexdb.api.sharing import Sharing
 
 
 class Lexicon(
-    Browsing, Exploring, Annotating, Associating, Reviewing, Sharing, Operating, Learning, Querying, Scoring
+    Browsing, Exploring, Annotating, Associating, Reviewing, Sharing, Keeping, Learning, Querying, Scoring
 ):
     """A lexicon database. Each command is a method of the same name, and rows come back as a `Table`."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Self
 
+from lexdb.errors import UsageError
 from lexdb.store.database import Database
 
 Location = str | os.PathLike[str]
@@ -42,3 +43,8 @@ def word_list(words: Location | Iterable[str], encoding: str | None = None) -> l
 
         words = read_words(os.fspath(words), encoding)
     return [word.strip().lower() for word in words]
+
+
+def check_positive(option: str, value: int | None) -> None:
+    if value is not None and value < 1:
+        raise UsageError(f"{option} must be 1 or more, not {value}")

@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import func, select
-
-from lexdb.api.base import Connected, Location, Names, flattened
+from lexdb.api.base import Connected, Location, Names, check_positive, flattened
+from lexdb.api.counting import counter
 from lexdb.decide.settings import Settings, resolve
 from lexdb.errors import SkippedError, UsageError
 from lexdb.ingest.threads import Progress, no_progress
 from lexdb.readers.registry import DEFAULT_READER, load_reader
-from lexdb.store import backlog, dictionaries, editions, state
+from lexdb.store import backlog, dictionaries, editions, history, state
 from lexdb.store.dialects import Lock, lock
-from lexdb.store.tables import lexicon_changes
 from lexdb.table import Table
 
 if TYPE_CHECKING:
@@ -58,23 +56,18 @@ class Learning(Connected):
         """
         from lexdb.corpus.chunks import CHUNK_BYTES
         from lexdb.corpus.document import Options
-        from lexdb.ingest import counting, storing
+        from lexdb.ingest import storing
 
         if wait and not queue:
             raise UsageError("--wait goes with --queue")
+        check_positive("--chunk-bytes", chunk_bytes)
         options = Options(input_format, encoding, text_field)
         request = storing.Request(corpus, reader, options, replace, chunk_bytes or CHUNK_BYTES)
-        if queue:
-            from lexdb.service.queueing import check_broker, hand_over
-
-            check_broker(self.database, broker)
+        count = counter(self.database, jobs, queue, wait, broker, progress)
         stored = storing.store(self.database, flattened(paths), request, jobs, progress)
         if stored.errors and not stored.outcomes:
             raise SkippedError(stored.errors)
-        if queue:
-            counted = hand_over(self.database, broker, wait, progress)
-        else:
-            counted = counting.count_waiting(self.database, jobs, progress)
+        counted = count()
         summary = self._ingested(corpus, stored)
         summary.notes += counted.notices
         if errors := stored.errors + counted.errors:
@@ -141,14 +134,9 @@ class Learning(Connected):
             columns = "run", "test", "favour", "corpora", "words", "verbs", "entries", "accepted", "withdrawn"
             if run is None:
                 return Table(columns)
-            c = lexicon_changes.c
-            changes = select(*(func.count().filter(c.change == name) for name in columns[-2:])).where(
-                c.run == run.id
-            )
-            signature = run.id, run.test, run.settings["favour"], ", ".join(run.corpora)
-            return Table(
-                columns, [(*signature, run.words, run.verbs, run.entries, *connection.execute(changes).one())]
-            )
+            listed = history.listing(connection, 1, None)[0]
+        signature = run.id, run.test, run.settings["favour"], ", ".join(run.corpora)
+        return Table(columns, [(*signature, *(listed[name] for name in columns[len(signature) :]))])
 
     def calibrate(self, gold: str | None = None) -> Table:
         """Refit the tests to a dictionary, keep the fit for later runs, and decide."""
@@ -201,28 +189,17 @@ class Learning(Connected):
         progress: Progress = no_progress,
     ) -> Table:
         """Read the stored text again with this version's reader. The old lexicon answers until it is done."""
-        from lexdb.ingest.counting import count_waiting
-
         with self.database.read() as connection:
             reader = state.current(connection).reader
         if reader is None:
             raise UsageError("there is no text to recount: run `lexdb learn PATH`")
         version = load_reader(reader).version
-        if queue:
-            from lexdb.service.queueing import check_broker, hand_over
-
-            check_broker(self.database, broker)
+        count = counter(self.database, jobs, queue, wait, broker, progress)
         with self.database.write(Lock.COUNTS, Lock.CHUNKS) as connection:
             backlog.start_recount(connection, version)
-            chunks, left_out = (
-                backlog.count_with_status(connection, "waiting"),
-                backlog.stale_snapshots(connection, version),
-            )
-        counted = (
-            hand_over(self.database, broker, wait, progress)
-            if queue
-            else count_waiting(self.database, jobs, progress)
-        )
+            chunks = backlog.count_with_status(connection, "waiting")
+            left_out = backlog.stale_snapshots(connection, version)
+        counted = count()
         notes = [
             f"The snapshot {path} is left out: it has no text, and another version counted it"
             for path in left_out

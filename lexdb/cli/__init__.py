@@ -20,8 +20,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"max_content_width": 110},
 )
-for _name in ("learning", "querying", "scoring", "exploring", "reading", "service", "pages", "treebank"):
+_MODULES = (
+    *("learning", "querying", "scoring", "exploring", "annotating", "reviewing", "sharing"),
+    *("reading", "service", "keeping", "pages", "treebank"),
+)
+for _name in _MODULES:
     app.add_typer(import_module(f"lexdb.cli.{_name}").app)
 
 

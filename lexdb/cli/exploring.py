@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from lexdb.cli import annotating, reviewing, sharing
 from lexdb.cli.options import Corpora, Db, Encoding, Verdicts, open_lexicon
 from lexdb.cli.output import Format, FormatOption, emit
 from lexdb.errors import UsageError
@@ -177,8 +176,3 @@ def attach(
         raise UsageError("give four words, such as `eat pizza with fork`, or one file")
     cases = case[0] if len(case) == 1 else [case]
     emit(open_lexicon(db).attach(cases, train=train, corpora=corpora, encoding=encoding), form)
-
-
-app.add_typer(annotating.app)
-app.add_typer(reviewing.app, name="review")
-app.add_typer(sharing.app)

@@ -10,12 +10,14 @@ from lexdb.errors import UsageError
 from lexdb.explore import SIDES
 
 app = typer.Typer()
+review_app = typer.Typer()
+app.add_typer(review_app, name="review")
 
 Note = Annotated[str | None, typer.Option(help="Your reason.")]
 _ON_SCREEN = "verb", "frame", "only_in", "status", "count", "verb_count", "confidence", "verdict", "example"
 
 
-@app.callback(invoke_without_command=True)
+@review_app.callback(invoke_without_command=True)
 def review(
     context: typer.Context,
     gold: Gold = None,
@@ -53,7 +55,7 @@ def review(
     emit(table.only(*_ON_SCREEN) if form == Format.table else table, form)
 
 
-@app.command()
+@review_app.command()
 def accept(
     verb: str, frame: str, note: Note = None, db: Db = None, form: FormatOption = Format.table
 ) -> None:
@@ -61,7 +63,7 @@ def accept(
     emit(open_lexicon(db).accept(verb, frame, note), form)
 
 
-@app.command()
+@review_app.command()
 def reject(
     verb: str, frame: str, note: Note = None, db: Db = None, form: FormatOption = Format.table
 ) -> None:
@@ -69,13 +71,13 @@ def reject(
     emit(open_lexicon(db).reject(verb, frame, note), form)
 
 
-@app.command()
+@review_app.command()
 def forget(verb: str, frame: str, db: Db = None) -> None:
     """Take a verdict back."""
     open_lexicon(db).forget(verb, frame)
 
 
-@app.command("import")
+@review_app.command("import")
 def import_verdicts(
     file: str, encoding: Encoding = None, db: Db = None, form: FormatOption = Format.table
 ) -> None:
@@ -83,7 +85,7 @@ def import_verdicts(
     emit(open_lexicon(db).import_verdicts(file, encoding), form)
 
 
-@app.command()
+@review_app.command()
 def verdicts(db: Db = None, form: FormatOption = Format.table) -> None:
     """List the verdicts."""
     emit(open_lexicon(db).verdicts(), form)

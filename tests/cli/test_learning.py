@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from lexdb import Lexicon
+from lexdb import Lexicon, UsageError
 from tests.commands import EXAMPLES, LEXDB, refusal, rows, run
 from tests.contents import contents, learned_afresh
 from tests.servers import free_port, wait_until
@@ -101,3 +101,9 @@ def test_a_terminal_gets_a_progress_bar():
 def test_a_folder_may_hold_its_own_database(tmp_path):
     (tmp_path / "text.txt").write_text("She wanted to go.")
     assert rows("learn", ".")[0]["files"] == 1
+
+
+@pytest.mark.parametrize("option", ["jobs", "chunk_bytes"])
+def test_python_refuses_a_negative_size_as_the_command_does(option):
+    with Lexicon(":memory:") as lexicon, pytest.raises(UsageError, match="must be 1 or more, not -1"):
+        lexicon.learn(FERRY, **{option: -1})
