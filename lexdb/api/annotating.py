@@ -31,10 +31,8 @@ def annotate(
     """
     from lexdb.explore.annotating import annotated, reference_norms
 
-    reader, flags = (
-        chosen("reader for annotation", reader, ("parser", "manning")),
-        chosen("--flags", flags, FLAGS),
-    )
+    reader = chosen("reader for annotation", reader, ("parser", "manning"))
+    flags = chosen("--flags", flags, FLAGS)
     own = None if flags == "off" else norms()
     judge = None if flags == "off" else own or reference_norms()
     table = annotated(

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from lexdb.api.base import Connected
+from lexdb.api.base import Connected, some_of
 from lexdb.errors import UsageError
+from lexdb.frames import MARKED_FRAMES, frame_named
 from lexdb.store import state
+from lexdb.store.searching import Pattern
 
 T = TypeVar("T")
 
@@ -38,6 +40,17 @@ def checked_limit(limit: int | None) -> int | None:
 
 
 def unseen_note(words: Iterable[str], lemmas: Container[str]) -> list[str]:
-    missing = list(dict.fromkeys(word for word in words if word not in lemmas))
-    more = f" and {len(missing) - 20:,} more" * (len(missing) > 20)
-    return [f"Never seen as verbs: {', '.join(missing[:20])}{more}"] * bool(missing)
+    missing = [word for word in words if word not in lemmas]
+    return [f"Never seen as verbs: {some_of(missing)}"] * bool(missing)
+
+
+def pattern_named(frame: str | None, marker: str | None = None) -> Pattern:
+    """A frame, a marker or both. The frame may bring its marker with it, as in `np_pp:to`."""
+    name, _, own = (frame or "").partition(":")
+    markers = {word.strip().lower() for word in (own, marker or "")} - {""}
+    if len(markers) > 1:
+        raise UsageError(f"give one marker, not {' and '.join(sorted(markers))}")
+    pattern = Pattern(frame_named(name) if name else None, min(markers, default=None))
+    if pattern.marker and pattern.frame not in (None, *MARKED_FRAMES):
+        raise UsageError(f"{pattern.frame} has no marker: only {', '.join(MARKED_FRAMES)} do")
+    return pattern

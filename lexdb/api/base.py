@@ -11,6 +11,8 @@ Location = str | os.PathLike[str]
 #: One name or several.
 Names = str | Iterable[str]
 
+_WORDS_SHOWN = 20
+
 
 class Connected:
     def __init__(self, location: Location | None = None) -> None:
@@ -48,3 +50,15 @@ def word_list(words: Location | Iterable[str], encoding: str | None = None) -> l
 def check_positive(option: str, value: int | None) -> None:
     if value is not None and value < 1:
         raise UsageError(f"{option} must be 1 or more, not {value}")
+
+
+def split_names(names: Names | None) -> list[str]:
+    """Frames or markers, in a list or parted by commas or spaces."""
+    return [name for item in flattened([names or ()]) for name in item.replace(",", " ").split()]
+
+
+def some_of(words: Iterable[str]) -> str:
+    """The first few of some words, for a note."""
+    distinct = list(dict.fromkeys(words))
+    rest = len(distinct) - _WORDS_SHOWN
+    return ", ".join(distinct[:_WORDS_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lexdb.api.asking import Asking, checked_limit, unseen_note
-from lexdb.api.base import Location, Names, flattened, word_list
+from lexdb.api.asking import Asking, checked_limit, pattern_named, unseen_note
+from lexdb.api.base import Location, Names, split_names, word_list
 from lexdb.errors import UsageError
 from lexdb.explore import ALTERNATIONS, BIASES, PARTICLES, PASSIVES, chosen
-from lexdb.frames import MARKED_FRAMES, VOICES, frame_named
+from lexdb.frames import VOICES
 from lexdb.store import editions, questions, searching, state
 from lexdb.table import Table
 
@@ -26,7 +26,7 @@ class Exploring(Asking):
         """The sentences behind a verb, frame and marker, clearest first. A `limit` of None gives all."""
         from lexdb.store import citations
 
-        pattern = _pattern(frame, marker)
+        pattern = pattern_named(frame, marker)
         with self.database.read() as connection:
             pool = questions.counted_pool(connection, corpora)
             verb = questions.verb_in(connection, pool, verb)
@@ -91,12 +91,12 @@ class Exploring(Asking):
         limit: int | None = None,
     ) -> Table:
         """The verbs that have all the frames and markers, commonest first. A frame may be `np_pp:to`."""
-        named = _split(frames) + list(
-            ALTERNATIONS[chosen("alternation", alternation, ALTERNATIONS)] if alternation else ()
-        )
-        patterns = [_pattern(*name.split(":", 1)) for name in named] + [
-            _pattern(None, m) for m in _split(markers)
-        ]
+        named = split_names(frames)
+        if alternation:
+            named += ALTERNATIONS[chosen("alternation", alternation, ALTERNATIONS)]
+        patterns = [*map(pattern_named, named), *(pattern_named(None, word) for word in split_names(markers))]
+        if max_count is not None and max_count < min_count:
+            raise UsageError("--min-count cannot be above --max-count")
         if bias is None and (min_bias, max_bias) != (None, None):
             raise UsageError(f"say which bias to search by, with --bias: {', '.join(BIASES)}")
         low, high = min_bias or 0, 1 if max_bias is None else max_bias
@@ -140,17 +140,6 @@ class Exploring(Asking):
                 raise UsageError(f"{min(shared)!r} is on both sides: compare two different corpora")
             evidence = [pooled_evidence(connection, pool) for pool in pools]
         return _first(compare(evidence[0], evidence[1], fdr, min_count), limit)
-
-
-def _split(names: Names | None) -> list[str]:
-    return [name for item in flattened([names or ()]) for name in item.replace(",", " ").split()]
-
-
-def _pattern(frame: str | None, marker: str | None = None) -> searching.Pattern:
-    pattern = searching.Pattern(frame_named(frame) if frame else None, (marker or "").strip().lower() or None)
-    if pattern.marker and pattern.frame not in (None, *MARKED_FRAMES):
-        raise UsageError(f"{pattern.frame} has no marker: only {', '.join(MARKED_FRAMES)} do")
-    return pattern
 
 
 def _first(table: Table, limit: int | None) -> Table:

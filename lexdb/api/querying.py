@@ -13,6 +13,8 @@ from lexdb.store.dialects import tabulate
 from lexdb.store.editions import Edition
 from lexdb.table import Table
 
+_UNPINNED = "run {} was not pinned, so only its accepted frames are kept"
+
 
 class Querying(Connected):
     def show(
@@ -28,7 +30,7 @@ class Querying(Connected):
         """
         words = flattened(verbs)
         with self.database.read() as connection:
-            forms = [word.strip().lower() for word in words]
+            forms = [lookup.word_form(word) for word in words]
             only = {base for form in forms for base in (form, *lookup.base_forms(form))} if corpora else None
             lexicon = editions.edition(connection, corpora, only)
             found, notes = [], []
@@ -68,7 +70,7 @@ class Querying(Connected):
                 )
             assert run is not None
             if markers or everything or verdicts:
-                raise UsageError(f"run {run} was not pinned, so only its accepted frames are kept")
+                raise UsageError(_UNPINNED.format(run))
             table = tabulate(connection, editions.accepted_by(editions.run_named(connection, run).id))
         table.notes.append(f"Run {run} was not pinned, so its figures are not kept.")
         return table
@@ -80,7 +82,7 @@ class Querying(Connected):
         with self.database.read() as connection:
             lexicon = _edition(connection, corpora, run, verdicts)
             if lexicon is None:
-                raise UsageError(f"run {run} was not pinned, so only its accepted frames are kept")
+                raise UsageError(_UNPINNED.format(run))
             table = lookup.entries_of(connection, lexicon, None)
         lines = []
         for verb, group in groupby(table, itemgetter("verb")):

@@ -7,10 +7,11 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from lexdb.api.base import Connected, Location, Names, word_list
+from lexdb.api.scoping import scoped
 from lexdb.errors import InputError, UsageError
 from lexdb.explore import SIDES, VERDICTS, chosen
 from lexdb.frames import frame_named
-from lexdb.store import dictionaries, editions, evaluation, lookup, reviews
+from lexdb.store import editions, evaluation, lookup, reviews
 from lexdb.store.dialects import Lock
 from lexdb.table import Table
 
@@ -37,17 +38,19 @@ class Reviewing(Connected):
         """
         side = only_in and chosen("side", only_in, SIDES)
         listed = None if verbs is None else word_list(verbs, encoding)
-        wanted = frames.split(",") if isinstance(frames, str) else frames
         with self.database.read() as connection:
-            lexicon, dictionary = editions.edition(connection, corpora), dictionaries.named(connection, gold)
-            scope = evaluation.scope(connection, lexicon, dictionary, listed, wanted, min_tokens)
-            unlisted = reviews.unlisted_verbs(connection, lexicon, dictionary.name, min_tokens)
+            lexicon = editions.edition(connection, corpora)
+            scope, notes = scoped(connection, lexicon, gold, listed, frames, min_tokens)
+            unlisted = reviews.unlisted_verbs(connection, lexicon, scope.gold, min_tokens)
             if new_verbs:
                 scope = replace(scope, verbs=[verb for verb in unlisted if listed is None or verb in listed])
             table = reviews.disagreements(connection, lexicon, scope)
         rows = [row for row in table if side in (None, row["only_in"])]
         table[:] = [row for row in rows if everything or not row["verdict"]]
         table.notes.append(f"{len(table):,} entries of {len(scope.verbs):,} verbs, against {scope.gold}.")
+        table.notes += notes
+        if not scope.verbs:
+            table.notes.append(f"Only verbs with {min_tokens:,} or more uses are listed: lower --min-tokens.")
         if len(table) < len(rows):
             table.notes.append(f"{len(rows) - len(table):,} more have a verdict; --all shows them.")
         if unlisted and not new_verbs and listed is None:
@@ -89,10 +92,8 @@ class Reviewing(Connected):
             for line, row in rows:
                 try:
                     verb = row["verb"] if row["verb"] in known else _headword(connection, row["verb"])
-                    key, verdict = (
-                        (verb, frame_named(row["frame"])),
-                        chosen("verdict", row["verdict"], VERDICTS),
-                    )
+                    key = verb, frame_named(row["frame"])
+                    verdict = chosen("verdict", row["verdict"], VERDICTS)
                     if key in given and given[key][2] != verdict:
                         raise UsageError(f"{' '.join(key)} is both accepted and rejected")
                 except UsageError as error:

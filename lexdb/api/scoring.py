@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from lexdb.api.base import Connected, Location, Names, flattened, word_list
-from lexdb.errors import InputError, ReadOnlyError, UsageError, naming
+from lexdb.api.scoping import scoped
+from lexdb.errors import InputError, ReadOnlyError, UsageError
+from lexdb.explore import chosen
 from lexdb.frames import FRAMES
 from lexdb.measures import f_intervals, f_measure, ratio
 from lexdb.store import dictionaries, editions, evaluation
@@ -18,6 +20,7 @@ from lexdb.table import Table
 
 #: What `evaluate` can give a row to.
 VIEWS = ("frame", "verb", "wrong", "missed", "error")
+_MEASURES = "accuracy", "error", "precision", "recall", "f", "f_low", "f_high", "baseline_f"
 _ERRORS = {"wrong": ["fp"], "missed": ["fn"], "error": ["fp", "fn"]}
 
 
@@ -77,19 +80,17 @@ class Scoring(Connected):
         `verbs` is a list or a file. By frame, the last row pools the others. `weight` is precision's in F.
         With a held-out `treebank`, `token_recall` is the share of its verb tokens whose frame was learned.
         """
-        if by not in VIEWS:
-            raise UsageError(f"cannot score by {by!r}: choose from {', '.join(VIEWS)}")
+        by = chosen("--by", by, VIEWS)
+        if treebank and by != "frame":
+            raise UsageError("token recall is given by frame: leave out --by or --treebank")
         if not 0 <= weight <= 1:
             raise UsageError(f"--weight must be from 0 to 1, not {weight}")
         listed = None if verbs is None else word_list(verbs, encoding)
-        wanted = frames.split(",") if isinstance(frames, str) else frames
         tokens = treebank_tokens(flattened([treebank]), encoding) if treebank else None
         with self.database.read() as connection:
             lexicon = editions.edition(connection, corpora)
             lexicon = editions.reviewed(lexicon) if verdicts else lexicon
-            scope = evaluation.scope(
-                connection, lexicon, dictionaries.named(connection, gold), listed, wanted, min_tokens
-            )
+            scope, notes = scoped(connection, lexicon, gold, listed, frames, min_tokens)
             if not scope.verbs:
                 raise UsageError(
                     f"{scope.gold!r} has no {scope.label} to score: lower --min-tokens, or give --verbs"
@@ -114,6 +115,7 @@ class Scoring(Connected):
             f"{subject} against {scope.gold}: {len(scope.verbs):,} verbs, {len(scope.frames)} frames, "
             f"verdicts {'applied' if verdicts else 'not applied'}."
         )
+        table.notes += notes
         if lexicon.run:
             try:
                 with self.database.write(Lock.SCORES) as connection:
@@ -131,51 +133,23 @@ def _scores(counts: Counts, intervals: list[list[float]], trivial: Counts, weigh
     for (frame, (tp, fp, fn, tn)), interval in zip(counts.items(), intervals, strict=True):
         shares = ratio(tp + tn, tp + fp + fn + tn), ratio(fp + fn, tp + fp + fn + tn)
         measures = ratio(tp, tp + fp), ratio(tp, tp + fn), f_measure(tp, fp, fn, weight)
-        rows.append(
-            (
-                frame,
-                tp,
-                fp,
-                fn,
-                tn,
-                *shares,
-                *measures,
-                *interval,
-                f_measure(*trivial[frame][:3], weight),
-            )
-        )
-    return Table(
-        (
-            "frame",
-            *OUTCOMES,
-            "accuracy",
-            "error",
-            "precision",
-            "recall",
-            "f",
-            "f_low",
-            "f_high",
-            "baseline_f",
-        ),
-        rows,
-    )
+        baseline = f_measure(*trivial[frame][:3], weight)
+        rows.append((frame, tp, fp, fn, tn, *shares, *measures, *interval, baseline))
+    return Table(("frame", *OUTCOMES, *_MEASURES), rows)
 
 
 def treebank_tokens(paths: list[str], encoding: str | None) -> Counter[tuple[str, str]]:
     """How often a treebank has each verb with each frame."""
-    from lexdb.corpus.chunks import cut
     from lexdb.corpus.document import Options
     from lexdb.corpus.files import documents, locations
+    from lexdb.explore.annotating import readings
     from lexdb.readers.reading import FRAME, VERB
-    from lexdb.readers.trees.reader import read_trees
 
     tokens: Counter[tuple[str, str]] = Counter()
     for document in (d for place in locations(paths) for d in documents(place, Options(encoding=encoding))):
         if document.kind == "text":
             raise InputError(f"{document.name} is not a treebank: token recall needs CoNLL-U or Penn trees")
-        for chunk in cut(document.blocks):
-            with naming(document.name):
-                reading = read_trees(chunk.text, document.kind, chunk.line)
+        for _, reading in readings(document):
             tokens.update((reading.words[v], FRAMES[f]) for v, f in reading.uses[:, [VERB, FRAME]].tolist())
     return tokens
 

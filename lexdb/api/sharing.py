@@ -50,9 +50,9 @@ class Sharing(Learning):
             is_new = snapshots.add(
                 connection, snapshot, storable(os.path.abspath(path)), corpus, apart, replace
             )
-        notes = [snapshot.credit] * bool(snapshot.credit) + [f"{corpus} already holds these counts."] * (
-            not is_new
-        )
+        notes = [snapshot.credit] if snapshot.credit else []
+        if not is_new:
+            notes.append(f"{corpus} already holds these counts.")
         row = corpus, snapshot.reader, snapshot.words
         return self._with_run(Table(("corpus", "reader", "words"), [row], notes))
 

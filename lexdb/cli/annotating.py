@@ -1,11 +1,19 @@
 """The command that annotates a text."""
 
-import os
 from typing import Annotated, Any
 
 import typer
 
-from lexdb.cli.options import Corpora, Db, Encoding, InputFormat, TextField, Verdicts, open_lexicon
+from lexdb.cli.options import (
+    Corpora,
+    Db,
+    Encoding,
+    InputFormat,
+    TextField,
+    Verdicts,
+    missing_file,
+    open_lexicon,
+)
 from lexdb.cli.output import Format, FormatOption, emit
 from lexdb.explore import FLAGS
 
@@ -31,11 +39,10 @@ def annotate(
 ) -> None:
     """Give each verb token's frame, and flag uses that the lexicon has good evidence against."""
     from lexdb.api import annotating
-    from lexdb.store.database import DEFAULT_PATH
 
     options: dict[str, Any] = {"input_format": input_format, "encoding": encoding, "text_field": text_field}
     options |= {"reader": reader, "flags": flags}
-    if db or corpora or os.environ.get("LEXDB_URL") or os.path.exists(DEFAULT_PATH):
+    if corpora or not missing_file(db):
         table = open_lexicon(db).annotate(paths, corpora=corpora, verdicts=verdicts, **options)
     else:
         table = annotating.annotate(paths, **options)

@@ -25,7 +25,7 @@ def history(
     form: FormatOption = Format.table,
 ) -> None:
     """List the runs and how their scores moved, or what one run accepted and withdrew."""
-    emit(open_lexicon(db).history(run, gold=gold, limit=limit), form)
+    emit(open_lexicon(db, create=True).history(run, gold=gold, limit=limit), form)
 
 
 @app.command()
@@ -48,7 +48,7 @@ def unpin(run: Annotated[str, typer.Argument(help=RUN)], db: Db = None) -> None:
 @app.command()
 def migrate(db: Db = None, form: FormatOption = Format.table) -> None:
     """Create the database's tables, or upgrade them, and do nothing else."""
-    emit(open_lexicon(db).migrate(), form)
+    emit(open_lexicon(db, create=True).migrate(), form)
 
 
 @app.command()
@@ -58,7 +58,7 @@ def analyst(
     form: FormatOption = Format.table,
 ) -> None:
     """Make a read-only PostgreSQL role. Its password is LEXDB_ANALYST_PASSWORD, or is asked for."""
-    lexicon, password = open_lexicon(db), os.environ.get("LEXDB_ANALYST_PASSWORD")
+    lexicon, password = open_lexicon(db, create=True), os.environ.get("LEXDB_ANALYST_PASSWORD")
     if password is None and sys.stdin.isatty():
         password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     emit(lexicon.analyst(name, password or ""), form)
@@ -77,4 +77,4 @@ def restore(
     file: Annotated[str, typer.Argument(help="A backup.")], db: Db = None, form: FormatOption = Format.table
 ) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup."""
-    emit(open_lexicon(db).restore(file), form)
+    emit(open_lexicon(db, create=True).restore(file), form)

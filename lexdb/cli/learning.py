@@ -1,6 +1,6 @@
 """Commands that change the counts or the lexicon."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -51,7 +51,7 @@ def _counting(name: str, description: str) -> None:
         db: Db = None,
         form: FormatOption = Format.table,
     ) -> None:
-        method = getattr(open_lexicon(db), name)
+        method = getattr(open_lexicon(db, create=True), name)
         reading = {"input_format": input_format, "encoding": encoding, "text_field": text_field}
         storing = {"corpus": corpus, "reader": reader, "replace": replace, "chunk_bytes": chunk_bytes}
         counting = {"jobs": jobs, "queue": queue, "wait": wait, "broker": broker}
@@ -82,13 +82,8 @@ def decide(
     form: FormatOption = Format.table,
 ) -> None:
     """Rerun the hypothesis tests and publish the lexicon. Later runs keep your choices."""
-    levels = {"alpha": alpha, "error_rate": error_rate, "cutoff": cutoff, "fdr": fdr}
-    emit(
-        open_lexicon(db).decide(
-            test, favour, corpora=corpus, defaults=defaults, only_if_changed=False, **levels
-        ),
-        form,
-    )
+    levels: dict[str, Any] = {"alpha": alpha, "error_rate": error_rate, "cutoff": cutoff, "fdr": fdr}
+    emit(open_lexicon(db).decide(test, favour, corpora=corpus, defaults=defaults, **levels), form)
 
 
 @app.command()

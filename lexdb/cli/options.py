@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from lexdb.errors import UsageError
 
 if TYPE_CHECKING:
     from lexdb.lexicon import Lexicon
@@ -31,7 +34,23 @@ Gold = Annotated[str | None, typer.Option(help="The dictionary's name. [default:
 Verdicts = Annotated[bool, typer.Option("--verdicts", help="Let your verdicts overrule the test.")]
 
 
-def open_lexicon(db: str | None) -> "Lexicon":
+def open_lexicon(db: str | None, *, create: bool = False) -> "Lexicon":
+    """A command that is of no use on an empty database does not `create` one: the path may be mistyped."""
     from lexdb.lexicon import Lexicon
 
+    if not create and (path := missing_file(db)):
+        raise UsageError(
+            f"there is no database at {path}: check --db, or start one with `lexdb learn PATH` "
+            "or `lexdb reference`"
+        )
     return Lexicon(db)
+
+
+def missing_file(db: str | None) -> str | None:
+    """The path of an SQLite database that does not exist yet."""
+    from lexdb.store.database import MEMORY, database_url
+
+    url = database_url(db)
+    path = url.database or MEMORY
+    is_file = url.get_backend_name() == "sqlite" and path != MEMORY and "uri" not in url.query
+    return path if is_file and not os.path.exists(path) else None

@@ -7,6 +7,7 @@ import typer
 
 from lexdb.cli.options import Corpora, Db, Verdicts, open_lexicon
 from lexdb.cli.output import Format, FormatOption, emit, printable
+from lexdb.errors import UsageError
 
 app = typer.Typer()
 
@@ -52,21 +53,19 @@ def export(
 ) -> None:
     """Print the whole lexicon."""
     lexicon = open_lexicon(db)
-    if form == ExportFormat.dictionary:
-        print(
-            *map(printable, lexicon.dictionary(corpora=corpora, run=run, verdicts=verdicts).split("\n")),
-            sep="\n",
+    if form != ExportFormat.dictionary:
+        table = lexicon.export(
+            corpora=corpora, run=run, markers=markers, everything=everything, verdicts=verdicts
         )
+        emit(table, Format(form))
+    elif everything:
+        raise UsageError("a dictionary has only accepted frames: give --all with another --format")
     else:
-        emit(
-            lexicon.export(
-                corpora=corpora, run=run, markers=markers, everything=everything, verdicts=verdicts
-            ),
-            Format(form),
-        )
+        for line in lexicon.dictionary(corpora=corpora, run=run, verdicts=verdicts).split("\n"):
+            print(printable(line))
 
 
 @app.command()
 def sql(query: str, db: Db = None, form: FormatOption = Format.table) -> None:
     """Run one SELECT. It cannot write."""
-    emit(open_lexicon(db).sql(query), form)
+    emit(open_lexicon(db, create=True).sql(query), form)

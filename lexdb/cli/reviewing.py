@@ -38,8 +38,8 @@ def review(
 ) -> None:
     """List what only the corpus or only a dictionary has, and record your verdicts."""
     if context.invoked_subcommand:
-        if db is not None:
-            raise UsageError(f"put --db after `{context.invoked_subcommand}`")
+        if db is not None or encoding is not None or form != Format.table:
+            raise UsageError(f"put --db and other options after `{context.invoked_subcommand}`")
         return
     table = open_lexicon(db).review(
         gold,

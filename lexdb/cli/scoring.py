@@ -25,13 +25,15 @@ def add(
     form: FormatOption = Format.table,
 ) -> None:
     """Store a dictionary: TSV or CSV, WordNet, VerbNet, or Mitton's OALD."""
-    emit(open_lexicon(db).gold.add(name, path, input_format=input_format, encoding=encoding), form)
+    emit(
+        open_lexicon(db, create=True).gold.add(name, path, input_format=input_format, encoding=encoding), form
+    )
 
 
 @gold_app.command("list")
 def list_golds(db: Db = None, form: FormatOption = Format.table) -> None:
     """List the dictionaries."""
-    emit(open_lexicon(db).gold.list(), form)
+    emit(open_lexicon(db, create=True).gold.list(), form)
 
 
 @gold_app.command()

@@ -49,7 +49,7 @@ def _set_up(db: str | None, broker: str | None) -> None:
     os.environ["LEXDB_BROKER_URL"] = settings.broker_url(broker)
     if db:
         os.environ["LEXDB_URL"] = db
-    with open_lexicon(db) as lexicon:
+    with open_lexicon(db, create=True) as lexicon:
         check_broker(lexicon.database, broker)
     _keep_log()
 
@@ -112,7 +112,7 @@ def watch(
     db: Db = None,
 ) -> None:
     """Ingest a folder's new and grown files as they arrive, until stopped."""
-    lexicon = open_lexicon(db)
+    lexicon = open_lexicon(db, create=True)
     _keep_log()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
@@ -143,7 +143,7 @@ def status(
     form: FormatOption = Format.table,
 ) -> None:
     """Show the backlog, the rate, the time left, the last run and what has failed."""
-    lexicon = open_lexicon(db)
+    lexicon = open_lexicon(db, create=True)
     summary = lexicon.status(stalled_after=stalled_after)
     (row,) = summary
     if parked:

@@ -15,7 +15,7 @@ app.add_typer(snapshot_app, name="snapshot")
 @app.command()
 def reference(db: Db = None, form: FormatOption = Format.table) -> None:
     """Load the ready-made lexicon, as a corpus that is kept apart from yours."""
-    emit(open_lexicon(db).reference(), form)
+    emit(open_lexicon(db, create=True).reference(), form)
 
 
 @snapshot_app.command()
@@ -44,4 +44,4 @@ def load(
     form: FormatOption = Format.table,
 ) -> None:
     """Add a snapshot's counts, once, and update the lexicon."""
-    emit(open_lexicon(db).load_snapshot(file, corpus=corpus, apart=apart, replace=replace), form)
+    emit(open_lexicon(db, create=True).load_snapshot(file, corpus=corpus, apart=apart, replace=replace), form)

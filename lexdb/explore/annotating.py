@@ -11,7 +11,7 @@ from lexdb.errors import naming
 from lexdb.explore.flags import Norms
 from lexdb.readers import annotation
 from lexdb.readers import reading as r
-from lexdb.readers.registry import load_reader
+from lexdb.readers.registry import DEFAULT_READER, load_reader
 from lexdb.table import Table
 
 COLUMNS = *annotation.COLUMNS, "flag"
@@ -39,7 +39,8 @@ def annotated(
     return Table(COLUMNS, rows, [f"Flagged: {flags:,} of {tokens:,} verb tokens."] * bool(norms))
 
 
-def _rows(document: Document, reader: str, norms: Norms | None) -> Iterator[tuple[Any, ...]]:
+def readings(document: Document, reader: str = DEFAULT_READER) -> Iterator[tuple[str, r.Reading]]:
+    """The text and the reading of each chunk. Trees need no `reader`."""
     for chunk in cut(document.blocks):
         if document.kind == "text":
             reading = load_reader(reader).read(chunk.text)
@@ -48,8 +49,13 @@ def _rows(document: Document, reader: str, norms: Norms | None) -> Iterator[tupl
 
             with naming(document.name):
                 reading = read_trees(chunk.text, document.kind, chunk.line)
+        yield chunk.text, reading
+
+
+def _rows(document: Document, reader: str, norms: Norms | None) -> Iterator[tuple[Any, ...]]:
+    for text, reading in readings(document, reader):
         uses = reading.uses[reading.uses[:, r.START].argsort(kind="stable")]
-        rows = annotation.annotate(reading, chunk.text)
+        rows = annotation.annotate(reading, text)
         for row, (voice, cue) in zip(rows, uses[:, [r.VOICE, r.CUE]].tolist(), strict=True):
             verb, frame, marker = row[3:6]
             yield *row, norms.objection(verb, frame, marker or "", voice, cue) if norms and frame else None

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexdb.corpus.lists import TITLE_ROWS, Location, read_rows
 from lexdb.errors import InputError
+from lexdb.explore.sheets import cells_of
 from lexdb.explore.similarity import Space
 from lexdb.table import Table
 
@@ -34,7 +35,7 @@ def read(pairs: Location | Iterable[Sequence[Any]], encoding: str | None) -> lis
             _pair(f"{os.fspath(pairs)}, line {line}", cells)
             for line, cells in rows[max(headers, default=0) :]
         ]
-    return [_pair(f"pair {number}", list(map(str, pair))) for number, pair in enumerate(pairs, 1)]
+    return [_pair(f"pair {number}", cells_of(pair)) for number, pair in enumerate(pairs, 1)]
 
 
 def _pair(place: str, cells: Sequence[str]) -> Pair:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexdb.corpus.lists import Location, Row, delimiter, open_text, split_rows
 from lexdb.errors import InputError, naming
-from lexdb.explore.sheets import named_rows
+from lexdb.explore.sheets import cells_of, named_rows
 
 _ANSWERS = {"v": "V", "verb": "V", "n": "N", "noun": "N"}
 
@@ -24,7 +24,7 @@ def read(
 ) -> list[Case]:
     """From a list, a file with a case on each line, or a table headed by the names of Case's fields."""
     if not isinstance(cases, str | os.PathLike):
-        return [_case(f"case {number}", cells, labelled) for number, cells in enumerate(cases, 1)]
+        return [_case(f"case {number}", cells_of(case), labelled) for number, case in enumerate(cases, 1)]
     with open_text(cases, encoding) as file:
         lines = ["\n" if line.startswith("#") else line for line in file]
     with naming(os.fspath(cases)):

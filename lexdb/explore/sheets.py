@@ -1,4 +1,4 @@
-"""Reading an edited spreadsheet by its columns' names."""
+"""The rows that users give, in an edited spreadsheet or in Python."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,3 +18,8 @@ def named_rows(rows: Iterable[Row], required: Sequence[str]) -> list[tuple[int, 
             plain = (cell[1:] if cell.startswith(_DEFUSED) else cell for cell in cells)
             named.append((line, dict.fromkeys(header, "") | dict(zip(header, plain, strict=False))))
     return named if header else None
+
+
+def cells_of(row: Iterable[object]) -> list[str]:
+    """A row that was given in Python. A string is a line of words, never a row of letters."""
+    return row.split() if isinstance(row, str) else ["" if cell is None else str(cell) for cell in row]

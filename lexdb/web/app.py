@@ -13,6 +13,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from lexdb import __version__
 from lexdb.errors import LexdbError, StoreError, UnreachableError, UsageError
+from lexdb.frames import frame_named
 from lexdb.web.guard import Guard
 from lexdb.web.opening import Opener
 from lexdb.web.rendering import page, wants_json
@@ -74,8 +75,10 @@ def _misused(request: Request, error: UsageError) -> Response:
     if overview["run"] is None:
         return _problem(request, 404, str(error), "empty", corpora=overview["corpora"])
     for kind, name in request.path_params.items():
-        found = lexicon.search(name)
-        if found[kind] is None or len(name.split()) > 1:
+        try:
+            (lexicon.entry if kind == "verb" else frame_named)(name)
+        except UsageError:
+            found = lexicon.search(name)
             near = {key: found[key] for key in ("text", "verbs", "frames")}
             return _problem(request, 404, str(error), "search", **near)
     return _problem(request, 400, str(error))

@@ -102,7 +102,10 @@ def similar(request: Request, verb: str, limit: Limit = 20) -> Answer:
 @_route("/bias/{verb:path}")
 def bias(request: Request, verb: str) -> Answer:
     """A verb's transitive, clause, dative and passive bias."""
-    return _rows(_lexicon(request).bias([verb]))
+    table = _lexicon(request).bias([verb])
+    if table[0]["lemma"] is None:
+        raise UsageError(f"the lexicon has no verb {verb!r}")
+    return _rows(table)
 
 
 @_route("/frame/{frame}")
@@ -123,8 +126,7 @@ def verbs(
     request: Request, frames: str = "", alternation: Choice = None, min_count: Count = 0, limit: Limit = 100
 ) -> Answer:
     """The verbs that have all the given frames, or an alternation."""
-    wanted = frames.replace(",", " ").split()
-    return _rows(_lexicon(request).verbs(wanted, alternation=alternation, min_count=min_count, limit=limit))
+    return _rows(_lexicon(request).verbs(frames, alternation=alternation, min_count=min_count, limit=limit))
 
 
 @_route("/compare")
@@ -157,6 +159,7 @@ def api(request: Request) -> Response:
     return page(request, "api", {"paths": request.app.openapi()["paths"]})
 
 
+@router.api_route(f"{API}/health", methods=["GET", "HEAD"], include_in_schema=False)
 @router.api_route("/health", methods=["GET", "HEAD"], include_in_schema=False)
 def health(request: Request) -> Response:
     """200 while the database answers, even if it is empty; otherwise 503."""

@@ -107,3 +107,11 @@ def test_a_folder_may_hold_its_own_database(tmp_path):
 def test_python_refuses_a_negative_size_as_the_command_does(option):
     with Lexicon(":memory:") as lexicon, pytest.raises(UsageError, match="must be 1 or more, not -1"):
         lexicon.learn(FERRY, **{option: -1})
+
+
+@pytest.mark.parametrize("command", ["show tell", "export", "bias give", "decide", "backup copy.db"])
+def test_a_mistyped_database_is_named_and_not_made(tmp_path, command):
+    assert f"no database at {tmp_path / 'typo.db'}" in refusal(
+        *command.split(), "--db", "typo.db", cwd=tmp_path
+    )
+    assert list(tmp_path.iterdir()) == []

@@ -98,3 +98,10 @@ def test_the_commands(db):
     assert rows("attach", "rely", "bread", "on", "him", *db)[0]["attachment"] == "V"
     assert "four words" in refusal("attach", "eat", "bread", *db)
     assert rows("fillers", "sip", "--slot", "object", *db)[0]["word"] == "wine"
+
+
+def test_a_string_is_not_taken_for_a_row_of_letters(filled):
+    with pytest.raises(InputError, match="pair 1: a pair needs two verbs"):
+        filled.similarity(("drink", "sip"))
+    assert filled.similarity(["drink sip"]) == filled.similarity([("drink", "sip")])
+    assert filled.attach(["eat bread at 12"]) == filled.attach([("eat", "bread", "at", 12)])

@@ -92,7 +92,13 @@ def test_search_in_reverse(filled, options, expected):
 
 @pytest.mark.parametrize(
     "options",
-    [{"frames": "npnp"}, {"alternation": "x"}, {"min_bias": 0.5}, {"bias": "clause", "max_bias": 50}],
+    [
+        {"frames": "npnp"},
+        {"alternation": "x"},
+        {"min_bias": 0.5},
+        {"bias": "clause", "max_bias": 50},
+        {"min_count": 10, "max_count": 2},
+    ],
 )
 def test_bad_searches(filled, options):
     with pytest.raises(UsageError):

@@ -29,6 +29,7 @@ def test_voice_corpus_and_limit(filled):
         (["drnk"], {}, "did you mean drink"),
         (["give", "np_p"], {}, "did you mean np_pp"),
         (["give", "np", "to"], {}, "np has no marker"),
+        (["give", "np_pp:to", "for"], {}, "one marker, not for and to"),
         (["give"], {"corpora": "lab"}, "give is not used in lab"),
         (["give"], {"corpora": "garden"}, "there are: home, lab"),
         (["give"], {"voice": "middle"}, "choose from active, passive"),
@@ -80,3 +81,8 @@ def test_the_command(db):
 def test_an_empty_database_says_what_to_do(lexicon):
     with pytest.raises(UsageError, match="lexdb learn"):
         lexicon.examples("give")
+
+
+def test_a_frame_may_bring_its_marker(filled):
+    table = filled.examples("give", "np_pp:To", limit=0)
+    assert (len(table), table) == (15, filled.examples("give", "np_pp", "to", limit=0))

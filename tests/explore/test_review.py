@@ -75,4 +75,31 @@ def test_the_round_trip_through_a_spreadsheet(texts, tmp_path):
         ("reject", None),
         ("accept", "=see café, p. 2"),
     ]
-    assert "put --db after" in refusal("review", *db, "verdicts")
+    assert "after `verdicts`" in refusal("review", *db, "verdicts")
+
+
+@pytest.mark.parametrize("frames", ["np that", "NP, that,", ["np,that"]])
+def test_frames_are_parted_by_commas_or_spaces(reviewed, frames):
+    assert [row["frame"] for row in reviewed.evaluate(frames=frames, by="Frame")] == ["np", "that", "all"]
+    assert keys(reviewed.review(frames=frames)) == [("show", "that"), ("discuss", "that"), ("show", "np")]
+
+
+def test_a_slip_in_a_list_of_verbs_is_named(reviewed):
+    for ask in (reviewed.evaluate, reviewed.review):
+        assert "Not in small, and so with no right frames: shows" in ask(verbs=["sleep", "shows"]).notes
+        with pytest.raises(UsageError, match="list of verbs is empty"):
+            ask(verbs=[])
+
+
+def test_a_review_of_no_verbs_says_why(reviewed):
+    assert "lower --min-tokens" in reviewed.review(min_tokens=1000).notes[1]
+
+
+def test_options_are_not_ignored(db):
+    assert "after `verdicts`" in refusal("review", "--format", "csv", "verdicts", *db)
+    assert "--all" in refusal("export", "--all", "--format", "dictionary", *db)
+    assert "--treebank" in refusal("evaluate", "--by", "verb", "--treebank", "trees", *db)
+
+
+def test_an_infinitive_is_found_in_one_corpus_too(filled):
+    assert keys(filled.show("to sleep", corpora="lab")) == [("sleep", "intrans")]

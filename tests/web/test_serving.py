@@ -63,7 +63,10 @@ def test_search_goes_straight_to_a_match_and_offers_near_ones(client):
         ("/docs", 404, "no such page"),
         ("/verb/a%2Fb", 404, "a/b"),
         ("/fillers/zzzz", 404, "zzzz"),
+        ("/bias/zzzz", 404, "zzzz"),
+        ("/frame/np-that", 404, "np_that"),
         ("/examples/tell?frame=npp", 400, "did you mean"),
+        ("/examples/to%20tell?frame=npp", 400, "did you mean"),
         ("/examples/tell?limit=1000000", 400, "limit"),
         ("/frame/np?offset=-1", 400, "offset"),
         ("/frame/np?order=size", 400, "unknown order"),
@@ -77,6 +80,10 @@ def test_a_bad_request_is_told_why(client, path, status, cause):
     assert cause in text_of(client.get(path), status)
     response = client.get(f"/api{path}")
     assert (response.status_code, cause in response.json()["error"]) == (status, True)
+
+
+def test_health_answers_under_api_too(client):
+    assert client.get("/api/health").json() == client.get("/health").json() == {"status": "ok"}
 
 
 def test_odd_addresses_are_refused(client):
