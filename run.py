@@ -62,11 +62,13 @@ def find_programs() -> None:
 def install_programs() -> None:
     """With apt where this user may run it, and otherwise with micromamba."""
     find_programs()
+    if not missing():
+        return
     root = hasattr(os, "geteuid") and os.geteuid() == 0
     may_sudo = (
         shutil.which("sudo") and not subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode
     )
-    if missing() and shutil.which("apt-get") and (root or may_sudo):
+    if shutil.which("apt-get") and (root or may_sudo):
         apt = [*["sudo"] * (not root), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.call([*apt, "update"])
         packages = (PACKAGES[name][0] for name in missing())
@@ -76,10 +78,13 @@ def install_programs() -> None:
         find_programs()
     forge = [package for name in missing() if (package := PACKAGES[name][1])]
     if forge and shutil.which("micromamba"):
-        action = "install" if PROGRAMS.exists() else "create"
-        subprocess.call(["micromamba", action, "-qy", "-p", str(PROGRAMS), "-c", "conda-forge", *forge])
+        action = "install" if (PROGRAMS / "conda-meta").exists() else "create"
+        channel = "--override-channels", "-c", "conda-forge"
+        subprocess.call(["micromamba", action, "-qy", "-p", str(PROGRAMS), *channel, *forge])
     if names := " ".join(PACKAGES[name][0] for name in missing()):
         advice = f"Install {names}; on Debian: sudo apt-get install {names}"
+        if forge and not shutil.which("micromamba"):
+            advice += "\nWithout root, put micromamba on the PATH and run this again."
         if missing() != ["chromium"] or os.environ.get("CI"):
             sys.exit(f"The tests need programs that could not be installed. {advice}")
         print(f"The browser tests will be skipped. {advice}", file=sys.stderr)
