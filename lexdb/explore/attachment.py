@@ -7,6 +7,7 @@ preposition to each of the other three words. Labelled cases add a logistic mode
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -39,6 +40,7 @@ WEIGHTS = {
 #: A head's own counts weigh as much as the mean over all heads once it is seen so often.
 _VERB_DOUBT, _NOUN_DOUBT, _OBJECT_DOUBT = 20, 70, 3
 _PENALTY = 2.0  # on the squared weights of labelled cases' words
+_WORDS_KEPT = 1 << 15
 _OBLIQUE = SLOTS.index("oblique")
 _NUMBER = re.compile(r"[$.]?\d|(?:hundred|thousand|[mb]illion|trillion)$")
 _PRONOUNS = dict.fromkeys(("it", "this", "that", "itself"), c.IT) | dict.fromkeys(
@@ -52,10 +54,12 @@ class Associations:
     def __init__(self, sites: Lists, fillers: Lists, with_objects: Sequence[tuple[str, str, int]]) -> None:
         self._sites, self._fillers = sites, fillers
         self._all_sites, self._all_fillers = sites.over_heads(), fillers.over_heads()
-        self._objects: Counter[tuple[str | None, str | None]] = Counter()  # None stands for any
+        self._after = {(verb, marker): count for verb, marker, count in with_objects}
+        self._objects: Counter[str] = Counter()
+        self._all_after: Counter[str] = Counter()
         for verb, marker, count in with_objects:
-            for key in ((verb, marker), (verb, None), (None, marker), (None, None)):
-                self._objects[key] += count
+            self._objects[verb] += count
+            self._all_after[marker] += count
 
     def features(self, cases: Sequence[Case]) -> Floats:
         """A row for each case and a column for each of WEIGHTS."""
@@ -65,6 +69,7 @@ class Associations:
         def seen(site: int, heads: Sequence[str]) -> Floats:
             return self._sites.look_up(heads, site, blank, preposition)
 
+        @cache
         def anywhere(site: int) -> Floats:
             return self._all_sites.look_up(blank, site, blank, preposition) + 0.5
 
@@ -76,8 +81,9 @@ class Associations:
                 seen(site, heads), self._sites.look_up(heads, total, blank), rate(site, total), doubt
             )
 
-        keys = [((v, p), (v, None), (None, p), (None, None)) for v, p in zip(verb, preposition, strict=True)]
-        after, objects, all_after, all_objects = np.array([[self._objects[k] for k in row] for row in keys]).T
+        after = np.array([self._after.get(key, 0) for key in zip(verb, preposition, strict=True)])
+        objects = np.array([self._objects[word] for word in verb])
+        all_after = np.array([self._all_after[word] for word in preposition])
         verbal = anywhere(c.VERB_OBJECT) / (anywhere(c.VERB_OBJECT) + anywhere(c.NOUN_OBJECT))
         by_verbs, by_nouns = seen(c.VERB_OBJECT, target), seen(c.NOUN_OBJECT, target)
         own, usual = (
@@ -88,7 +94,7 @@ class Associations:
             np.ones(len(cases)),
             np.log(rate(c.VERB_SITE, c.VERB_TOTAL) / rate(c.NOUN_SITE, c.NOUN_TOTAL)),
             pull(c.VERB_SITE, c.VERB_TOTAL, verb, _VERB_DOUBT),
-            _lift(after, objects, (all_after + 0.5) / (all_objects + 1), _VERB_DOUBT),
+            _lift(after, objects, (all_after + 0.5) / (self._objects.total() + 1), _VERB_DOUBT),
             pull(c.NOUN_SITE, c.NOUN_TOTAL, noun, _NOUN_DOUBT),
             pull(c.NOUN_RIVAL, c.NOUN_TOTAL, noun, _NOUN_DOUBT),
             np.log((by_verbs / verbal + _OBJECT_DOUBT) / (by_nouns / (1 - verbal) + _OBJECT_DOUBT)),
@@ -109,9 +115,15 @@ def normalised(case: Case) -> tuple[str, str, str, str]:
     """The words as the counts have them."""
     capitals = all(word.isupper() or not word.isalpha() for word in case[:4])
     noun, target = (_noun(word.lower() if capitals else word) for word in (case.noun, case.object))
-    return lemma(case.verb.lower(), "VBD"), noun, case.preposition.lower(), target
+    return _verb(case.verb), noun, case.preposition.lower(), target
 
 
+@lru_cache(_WORDS_KEPT)
+def _verb(word: str) -> str:
+    return lemma(word.lower(), "VBD")
+
+
+@lru_cache(_WORDS_KEPT)
 def _noun(word: str) -> str:
     if _NUMBER.match(word):
         return c.NUMBER

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import special
+from numpy.typing import NDArray
 
 from lexdb import frames as f
 from lexdb.decide.evidence import Evidence
-from lexdb.decide.statistics import Flags, Floats
 from lexdb.explore import BIASES
 from lexdb.intervals import wilson
+
+Floats = NDArray[np.float64]
 
 _FIGURES = "bias", "low", "high", "count", "total"
 COLUMNS = "count", "entropy", *(f"{bias}_{figure}" for bias in BIASES for figure in _FIGURES)
@@ -24,10 +25,15 @@ def biases(
 ) -> dict[str, tuple[Any, ...]]:
     """Each verb's figures, in the order of COLUMNS. A share of no uses is None."""
 
-    def tokens(rows: Flags) -> Floats:
-        return np.bincount(e.verb, e.count * rows, len(e.verbs)).astype(float)
+    shape = len(e.verbs), f.NO_FRAME + 1, len(f.VOICES)
+    cells = np.bincount(np.ravel_multi_index((e.verb, e.frame, e.voice), shape), e.count, np.prod(shape))
+    counts = cells.astype(float).reshape(shape)
 
-    passive, frame = e.voice == f.PASSIVE, e.frame
+    def tokens(kinds: NDArray[np.bool_]) -> Floats:
+        return np.asarray(counts[:, kinds].sum(axis=1))
+
+    frame, voice = np.indices(shape[1:])
+    passive = voice == f.PASSIVE
     plain = (frame != f.NO_FRAME) & ((particles == "include") | ~np.isin(frame, [f.PRT, f.NP_PRT]))
     counted = plain & ~passive if passives == "exclude" else plain
     as_active = counted & ~passive if passives == "intransitive" else counted
@@ -41,7 +47,8 @@ def biases(
     }
     frame = np.where(counted & ~as_active, f.INTRANS, frame)
     by_frame = np.array([tokens(counted & (frame == number)) for number in range(f.NO_FRAME)])
-    entropy = special.entr(by_frame / np.maximum(total, 1)).sum(axis=0) / np.log(2) + 0.0
+    parts = by_frame / np.maximum(total, 1)
+    entropy = 0.0 - (parts * np.log(np.where(parts > 0, parts, 1))).sum(axis=0) / np.log(2)
     columns = [total.astype(int).tolist(), _where_seen(entropy, total)]
     for name, (count, whole) in shares.items():
         share = (count + _USUAL_DATIVE) / (whole + 1) if name == "dative" else count / np.maximum(whole, 1)

@@ -69,6 +69,12 @@ def scored(pairs: Sequence[Pair], lemmas: Mapping[str, str], space: Space) -> Ta
 
 
 def spearman(first: Sequence[Any], second: Sequence[Any]) -> float:
-    from scipy.stats import spearmanr
+    """The correlation of the ranks. Importing SciPy's own takes longer than scoring the pairs."""
+    ranks = [_ranks(first), _ranks(second)]
+    return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else math.nan
 
-    return float(spearmanr(first, second).statistic) if np.ptp([first, second], axis=1).all() else math.nan
+
+def _ranks(values: Sequence[Any]) -> np.ndarray:
+    """Ties share the mean of their ranks."""
+    _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[place])

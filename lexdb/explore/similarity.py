@@ -78,7 +78,9 @@ def _matrix(
 ) -> tuple[sparse.csr_array, np.ndarray]:
     """Counts by verb and distinct key, and those keys."""
     shape = tuple(keys.max(axis=1, initial=0) + 1)
-    features, columns = np.unique(np.ravel_multi_index(tuple(keys), shape), return_inverse=True)
+    numbers = np.ravel_multi_index(tuple(keys), shape)
+    # Asking for the index brings a stable sort, which is quicker on these long sorted runs.
+    features, _, columns = np.unique(numbers, return_index=True, return_inverse=True)
     matrix = sparse.csr_array((counts.astype(float), (rows, columns)), (verbs, len(features)))
     return matrix, np.array(np.unravel_index(features, shape))
 

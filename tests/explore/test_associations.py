@@ -1,8 +1,10 @@
 import math
 
 import pytest
+from scipy.stats import spearmanr
 
 from lexdb import InputError, UsageError
+from lexdb.explore.pairs import spearman
 from tests.commands import refusal, rows, run
 
 
@@ -105,3 +107,9 @@ def test_a_string_is_not_taken_for_a_row_of_letters(filled):
         filled.similarity(("drink", "sip"))
     assert filled.similarity(["drink sip"]) == filled.similarity([("drink", "sip")])
     assert filled.attach(["eat bread at 12"]) == filled.attach([("eat", "bread", "at", 12)])
+
+
+def test_rho_is_scipys():
+    first, second = [1, 2, 2, 3, 5, 5, 5, 0.5], [2, 1, 4, 4, 9, 3, 7, 0]
+    assert spearman(first, second) == pytest.approx(spearmanr(first, second).statistic)
+    assert math.isnan(spearman([1, 2], [3, 3]))
