@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexdb.corpus.lists import TITLE_ROWS, Location, read_rows
+from lexdb.corpus.lists import TITLE_ROWS, Location, Row, read_rows
 from lexdb.errors import InputError
 from lexdb.explore.sheets import cells_of
 from lexdb.explore.similarity import Space
 from lexdb.table import Table
 
-_HEADER = re.compile(r"verb|first|(?:verb|word|v|w)[ _]?1", re.IGNORECASE)
+#: What a header may call the two verbs and the rating.
+_HEADINGS = r"verb|first|(?:verb|word|v|w)[ _]?1", r"similar|second|(?:verb|word|v|w)[ _]?2", r"rating|score"
 
 
 class Pair(NamedTuple):
@@ -25,17 +26,25 @@ class Pair(NamedTuple):
 
 
 def read(pairs: Location | Iterable[Sequence[Any]], encoding: str | None) -> list[Pair]:
-    """Each row has two verbs, and its rating is the first number after them. A header is passed over."""
-    if isinstance(pairs, str | os.PathLike):
-        rows = [
-            (line, cells if cells[1:] else cells[0].split()) for line, cells in read_rows(pairs, encoding)
-        ]
-        headers = [n for n, (_, cells) in enumerate(rows[:TITLE_ROWS], 1) if _HEADER.fullmatch(cells[0])]
-        return [
-            _pair(f"{os.fspath(pairs)}, line {line}", cells)
-            for line, cells in rows[max(headers, default=0) :]
-        ]
-    return [_pair(f"pair {number}", cells_of(pair)) for number, pair in enumerate(pairs, 1)]
+    """Each row has two verbs, and its rating is the first number after them, unless a header says where."""
+    if not isinstance(pairs, str | os.PathLike):
+        return [_pair(f"pair {number}", cells_of(pair)) for number, pair in enumerate(pairs, 1)]
+    rows = [Row(line, cells if cells[1:] else cells[0].split()) for line, cells in read_rows(pairs, encoding)]
+    return [_pair(f"{os.fspath(pairs)}, line {line}", cells) for line, cells in _under_header(rows)]
+
+
+def _under_header(rows: list[Row]) -> list[Row]:
+    """The rows below the header, if there is one, with the two verbs and then the rating first."""
+    for place, (_, names) in reversed(list(enumerate(rows[:TITLE_ROWS], 1))):
+        first, second, rating = (
+            [column for column, name in enumerate(names) if re.fullmatch(heading, name, re.IGNORECASE)][:1]
+            for heading in _HEADINGS
+        )
+        if first == [0] or (first and second):
+            verbs = first + (second or [1])
+            columns = verbs + (rating or list(range(max(verbs) + 1, len(names))))
+            return [Row(line, [cells[n] for n in columns if n < len(cells)]) for line, cells in rows[place:]]
+    return rows
 
 
 def _pair(place: str, cells: Sequence[str]) -> Pair:

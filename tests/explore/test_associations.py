@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from lexdb import InputError, UsageError
-from lexdb.explore.pairs import spearman
+from lexdb.explore import pairs
 from tests.commands import refusal, rows, run
 
 
@@ -111,5 +111,18 @@ def test_a_string_is_not_taken_for_a_row_of_letters(filled):
 
 def test_rho_is_scipys():
     first, second = [1, 2, 2, 3, 5, 5, 5, 0.5], [2, 1, 4, 4, 9, 3, 7, 0]
-    assert spearman(first, second) == pytest.approx(spearmanr(first, second).statistic)
-    assert math.isnan(spearman([1, 2], [3, 3]))
+    assert pairs.spearman(first, second) == pytest.approx(spearmanr(first, second).statistic)
+    assert math.isnan(pairs.spearman([1, 2], [3, 3]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rating;Verb 2;Verb 1\n7,5;sip;drink\n",
+        "My ratings\nid,word1,word2,raters,score\n1,drink,sip,12,7.5\n",
+        "word1\tword2\tPOS\tSimLex999\ndrink\tsip\tV\t7.5\n",
+    ],
+)
+def test_a_header_says_where_the_pairs_are(tmp_path, content):
+    (tmp_path / "pairs.csv").write_text(content)
+    assert pairs.read(tmp_path / "pairs.csv", None) == [("drink", "sip", 7.5)]
