@@ -39,7 +39,7 @@ def annotated(
     return Table(COLUMNS, rows, [f"Flagged: {flags:,} of {tokens:,} verb tokens."] * bool(norms))
 
 
-def readings(document: Document, reader: str = DEFAULT_READER) -> Iterator[tuple[str, r.Reading]]:
+def readings(document: Document, reader: str = DEFAULT_READER) -> Iterator[tuple[bytes, r.Reading]]:
     """The text and the reading of each chunk. Trees need no `reader`."""
     for chunk in cut(document.blocks):
         if document.kind == "text":
