@@ -15,4 +15,4 @@ from lexdb.api.sharing import Sharing
 class Lexicon(
     Browsing, Exploring, Annotating, Associating, Reviewing, Sharing, Keeping, Learning, Querying, Scoring
 ):
-    """A lexicon database. Each command is a method of the same name, and rows come back as a `Table`."""
+    """A lexicon database. Its methods are named after the commands, and rows come back as a `Table`."""

@@ -49,3 +49,8 @@ def test_bad_requests(tmp_path, essay):
 def test_the_command(db, essay):
     first, _ = rows("annotate", essay, "--flags", "only", *db)
     assert list(first) == ["sentence", "start", "end", "verb", "frame", "marker", "voice", "flag"]
+
+
+def test_the_command_makes_no_database(essay, tmp_path):
+    assert rows("annotate", essay, "--flags", "off", "--db", tmp_path / "none.db")
+    assert not (tmp_path / "none.db").exists()
