@@ -1,8 +1,10 @@
 import math
 
 import pytest
+from scipy.stats import spearmanr
 
 from lexdb import InputError, UsageError
+from lexdb.explore import pairs
 from tests.commands import refusal, rows, run
 
 
@@ -98,3 +100,29 @@ def test_the_commands(db):
     assert rows("attach", "rely", "bread", "on", "him", *db)[0]["attachment"] == "V"
     assert "four words" in refusal("attach", "eat", "bread", *db)
     assert rows("fillers", "sip", "--slot", "object", *db)[0]["word"] == "wine"
+
+
+def test_a_string_is_not_taken_for_a_row_of_letters(filled):
+    with pytest.raises(InputError, match="pair 1: a pair needs two verbs"):
+        filled.similarity(("drink", "sip"))
+    assert filled.similarity(["drink sip"]) == filled.similarity([("drink", "sip")])
+    assert filled.attach(["eat bread at 12"]) == filled.attach([("eat", "bread", "at", 12)])
+
+
+def test_rho_is_scipys():
+    first, second = [1, 2, 2, 3, 5, 5, 5, 0.5], [2, 1, 4, 4, 9, 3, 7, 0]
+    assert pairs.spearman(first, second) == pytest.approx(spearmanr(first, second).statistic)
+    assert math.isnan(pairs.spearman([1, 2], [3, 3]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rating;Verb 2;Verb 1\n7,5;sip;drink\n",
+        "My ratings\nid,word1,word2,raters,score\n1,drink,sip,12,7.5\n",
+        "word1\tword2\tPOS\tSimLex999\ndrink\tsip\tV\t7.5\n",
+    ],
+)
+def test_a_header_says_where_the_pairs_are(tmp_path, content):
+    (tmp_path / "pairs.csv").write_text(content)
+    assert pairs.read(tmp_path / "pairs.csv", None) == [("drink", "sip", 7.5)]
