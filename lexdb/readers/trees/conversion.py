@@ -1,10 +1,11 @@
 """A Penn tree as a dependency tree in the style of Universal Dependencies: content words are the heads."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import lru_cache
 
 from lexdb.grammar.heads import head_position
-from lexdb.grammar.trees import CODE, EMPTY, ESCAPES, Tree, split_label
+from lexdb.grammar.trees import CODE, EMPTY, ESCAPES, Label, Tree, split_label
 from lexdb.readers.parser.lemmas import lemma
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees.labels import penn_tag
@@ -20,6 +21,8 @@ _FINITE = (p.VBP, p.VBZ, p.VBD, p.MD)
 _AUXILIARIES = ("be", "have", "do", "get")
 _PREPOSITIONS = ("IN", "RP", "VBG", "VBN")
 _PREDICATES = ("ADJP", "NP", "UCP", "PP", "ADVP")
+_COORDINATORS = ("CC", "CONJP")
+_NO_FUNCTIONS: frozenset[str] = frozenset()
 _BETWEEN_CONJUNCTS = ("ADVP", "RB", "PRN", "INTJ", "CC")
 
 
@@ -38,17 +41,20 @@ class _Conversion:
         self.placeholders: list[tuple[Word, int | None]] = []  # "it", and the index of what it stands for
         self.unsaid = unsaid
         self.tagged = any("-SBJ" in node.label for node in tree.nodes())
-        stack: list[tuple[Tree, list[Tree], list[Phrase]]] = [(Tree(""), [tree], [])]
+        stack: list[tuple[Label, Iterator[Tree], list[Phrase]]] = [(split_label(""), iter([tree]), [])]
         while stack:
-            node, waiting, made = stack[-1]
-            if not waiting:
+            label, waiting, made = stack[-1]
+            for child in waiting:
+                if child.word:
+                    if child.label != CODE:
+                        made.append(self._word(child, label))
+                elif (inner := split_label(child.label)).category not in _SKIPPED:
+                    stack.append((inner, iter(child.children), []))
+                    break
+            else:
                 stack.pop()
                 if stack and made:
-                    stack[-1][2].append(self._phrase(node, made))
-            elif (child := waiting.pop()).word:
-                made += [] if child.label == CODE else [self._word(child, node)]
-            elif child.category not in _SKIPPED:
-                stack.append((child, child.children[::-1], []))
+                    stack[-1][2].append(self._phrase(label, made))
         for index, (_, head, relation) in self.gaps.items():
             self._move(self.indexed.get(index), head, relation)
         for word, clause in self.placeholders:
@@ -56,39 +62,42 @@ class _Conversion:
                 self._move(self.indexed[clause], word.head, word.relation)
                 word.relation = p.EXPL
 
-    def _word(self, leaf: Tree, parent: Tree) -> Phrase:
-        text = _ESCAPE.sub(lambda found: _ESCAPES[found[0]], leaf.word)
-        form, tag = text.lower().replace("’", "'"), penn_tag(leaf.category) or p.FW
-        if leaf.label == EMPTY:
-            if not (self.unsaid and parent.category in _UNSAID and parent.index is not None):
-                return Phrase(EMPTY, frozenset(), None, None, leaf.word)
-            text, (form, tag) = "", _UNSAID[parent.category]
-        elif p.VB <= tag <= p.VBG and parent.category in ("ADJP", "INTJ"):
-            tag = p.JJ if parent.category == "ADJP" else p.UH
-        elif tag == p.TO and parent.category in ("PP", "WHPP"):
-            tag = p.IN
-        word = Word(text, form, lemma(form, p.TAGS[tag]), tag, len(self.words))
+    def _word(self, leaf: Tree, parent: Label) -> Phrase:
+        if leaf.label != EMPTY:
+            text, form, base, tag = _spelling(leaf.word, leaf.label, parent.category)
+        elif self.unsaid and parent.category in _UNSAID and parent.index is not None:
+            form, tag = _UNSAID[parent.category]
+            text, base = "", form
+        else:
+            return Phrase(EMPTY, _NO_FUNCTIONS, None, None, trace=leaf.word)
+        word = Word(text, form, base, tag, len(self.words))
         self.words.append(word)
-        return Phrase(p.TAGS[tag], frozenset(), word, word, finite=tag in _FINITE, is_word=True)
+        return Phrase(p.TAGS[tag], _NO_FUNCTIONS, word, word, True, tag in _FINITE)
 
-    def _phrase(self, node: Tree, children: list[Phrase]) -> Phrase:
-        category, functions, index, _ = split_label(node.label)
-        first = next((child.first for child in children if child.first), None)
-        if first is None:
+    def _phrase(self, label: Label, children: list[Phrase]) -> Phrase:
+        """The child that heads a phrase grows into that phrase."""
+        category, functions, index, _ = label
+        for child in children:
+            if first := child.first:
+                break
+        else:
             trace = next((child.trace for child in children[::-1] if child.trace.startswith("*")), "")
             if index is not None and trace.endswith("*"):  # CRAFT puts a trace's index on its parent
                 trace += f"-{index}"
-            return Phrase(category, functions, None, None, trace)
-        children = self._coordinate(category, children)
+            return Phrase(category, functions, None, None, trace=trace)
+        for child in children:
+            if child.category in _COORDINATORS:
+                children = self._coordinate(category, children)
+                break
         if category in CLAUSES or category == "VP":
-            core = self._clause(category, children)
+            phrase = self._clause(category, children)
         elif category in ("PP", "WHPP"):
-            core = self._prepositional(children)
+            phrase = self._prepositional(children)
         elif category == "SBAR":
-            core = self._subordinate(children, "NOM" in functions)
+            phrase = self._subordinate(children, "NOM" in functions)
         else:
-            core = self._plain(category, children)
-        phrase = replace(core, category=category, functions=functions, first=first, is_word=False)
+            phrase = self._plain(category, children)
+        phrase.category, phrase.functions, phrase.first, phrase.is_word = category, functions, first, False
         if phrase.head and p.VB <= phrase.head.tag <= p.VBG:
             is_filler = category == "PRN" and (first.form, phrase.form) in _FILLERS
             if (is_filler or "UNF" in functions) and not phrase.head.complement:
@@ -128,7 +137,7 @@ class _Conversion:
         waiting = children[::-1]
         while waiting:
             child = waiting.pop()
-            if child.category not in ("CC", "CONJP") or not any(map(_is_content, kept[-3:])):
+            if child.category not in _COORDINATORS or not any(map(_is_content, kept[-3:])):
                 kept.append(child)
                 continue
             between = [child]
@@ -161,24 +170,30 @@ class _Conversion:
     def _plain(self, category: str, children: list[Phrase]) -> Phrase:
         full = [child for child in children if child.head]
         fit = [child for child in full if child.category != "POS"] or full
-        if category in ("PRN", "", "TOP", "ROOT"):
+        if len(fit) == 1:
+            core = fit[0]
+        elif category in ("PRN", "", "TOP", "ROOT"):
             core = next((child for child in fit if _is_content(child)), fit[0])
         else:
-            core = fit[head_position(category, tuple(child.category for child in fit))]
+            core = fit[head_position(category, tuple([child.category for child in fit]))]
         follows = False
         for child in children:
-            follows = follows or child is core
-            if child.trace.startswith("*EXP*") and core.head:
+            if child is core:
+                follows = True
+            elif child.trace.startswith("*EXP*") and core.head:
                 self.placeholders.append((core.head, split_label(child.trace).index))
             elif not child.trace.startswith("*RNR*"):
                 self._attach(child, core.head, modifier_relation(child, category, follows))
-        holds = "POS" if full[-1].category == "POS" else core.category if category == "PRN" else ""
-        return replace(core, holds=holds)
+        core.holds = "POS" if full[-1].category == "POS" else core.category if category == "PRN" else ""
+        return core
 
     def _prepositional(self, children: list[Phrase]) -> Phrase:
         cases = [child for child in children if child.is_word and child.category in _PREPOSITIONS]
         if not cases or not cases[0].head:
-            return replace(self._plain("PP", children), holds=children[0].holds)
+            holds = children[0].holds
+            core = self._plain("PP", children)
+            core.holds = holds
+            return core
         after = children[children.index(cases[0]) :]
         core = next((child for child in after if _is_content(child) and not child.is_word), cases[0])
         for child in children:
@@ -189,7 +204,8 @@ class _Conversion:
             else:
                 self._attach(child, core.head, modifier_relation(child, "PP", True) if child.head else p.CASE)
         is_noun = core.holds == "NP" or core.category == "PP"
-        return replace(core, holds="LGS" if "LGS" in core.functions else "" if is_noun else core.category)
+        core.holds = "LGS" if "LGS" in core.functions else "" if is_noun else core.category
+        return core
 
     def _subordinate(self, children: list[Phrase], nominal: bool) -> Phrase:
         """A clause with its complementiser or wh-phrase. A free relative is headed by the wh-phrase."""
@@ -204,11 +220,11 @@ class _Conversion:
             if nominal and opener.head.text:
                 opener.head.head = None
                 self._attach(core, opener.head, p.RELCL)
-                return replace(opener, holds="NP")
+                opener.holds = "NP"
+                return opener
             self._guess_gap(opener, core.head, core.subject is not None)
-        return replace(
-            core, holds=opener.category if opener else core.holds if core.category == "SBAR" else ""
-        )
+        core.holds = opener.category if opener else core.holds if core.category == "SBAR" else ""
+        return core
 
     def _guess_gap(self, opener: Phrase, verb: Word, has_subject: bool) -> None:
         """A wh-phrase is the subject if there is none, or else the last object. A trace overrules this."""
@@ -261,8 +277,9 @@ class _Conversion:
                     and not head.complement
                 ):
                     self._attach(child, head, p.CCOMP)  # it is late, she said
-        finite = verb.finite if verb else core.finite and not core.is_word
-        return replace(core, subject=subject or core.subject, finite=finite, holds="")
+        core.finite = verb.finite if verb else core.finite and not core.is_word
+        core.subject, core.holds = subject or core.subject, ""
+        return core
 
     def _complement(self, phrase: Phrase, verb: Word, relation: int) -> None:
         """Attach a phrase to its verb. The subject of an open clause becomes the verb's object."""
@@ -274,6 +291,18 @@ class _Conversion:
         if inner:
             self._attach(inner, verb, p.OBJ)
         self._attach(phrase, verb, relation)
+
+
+@lru_cache(maxsize=1 << 16)
+def _spelling(written: str, label: str, parent: str) -> tuple[str, str, str, int]:
+    """The text, form, lemma and tag of a word in a phrase of the category `parent`."""
+    text = _ESCAPE.sub(lambda found: _ESCAPES[found[0]], written)
+    form, tag = text.lower().replace("’", "'"), penn_tag(split_label(label).category) or p.FW
+    if p.VB <= tag <= p.VBG and parent in ("ADJP", "INTJ"):
+        tag = p.JJ if parent == "ADJP" else p.UH
+    elif tag == p.TO and parent in ("PP", "WHPP"):
+        tag = p.IN
+    return text, form, lemma(form, p.TAGS[tag]), tag
 
 
 def _is_content(phrase: Phrase) -> bool:
@@ -304,9 +333,9 @@ def _predicate(category: str, children: list[Phrase], verb: Phrase | None, tagge
 
 def _subject(category: str, children: list[Phrase], core: Phrase) -> Phrase | None:
     """The child tagged as the subject, or else the noun phrase nearest to the predicate."""
-    others = [child for child in children if child is not core]
-    if category in ("VP", "SBARQ") or (core.category in CLAUSES):
+    if category in ("VP", "SBARQ") or core.category in CLAUSES:
         return None
+    others = [child for child in children if child is not core]
     for child in others[::-1]:
         if "SBJ" in child.functions:
             return child

@@ -39,13 +39,13 @@ def _arrays(trees: Iterable[tuple[Tree, int]], unsaid: bool) -> p.Parsed:
         if not any(word.text for word in words):
             continue
         text += UNIT_END * (line - reached) or (UNIT_CUT if text else b"")
+        first = bounds[-1]
         for word, (start, end) in zip(words, _spell(words, text), strict=True):
-            form, lemma = (numbers.setdefault(string, len(numbers)) for string in (word.form, word.lemma))
-            head, relation = (
-                (bounds[-1] + word.head.place, word.relation) if word.head else (p.NO_HEAD, p.ROOT)
-            )
+            form = numbers.setdefault(word.form, len(numbers))
+            lemma = numbers.setdefault(word.lemma, len(numbers))
+            head, relation = (first + word.head.place, word.relation) if word.head else (p.NO_HEAD, p.ROOT)
             rows += form, lemma, word.tag, head, relation, start, end, p.SURE
-        bounds.append(bounds[-1] + len(words))
+        bounds.append(first + len(words))
         reached = line
     tokens = np.array(rows, np.int32).reshape(-1, p.TOKEN_COLUMNS)
     return p.Parsed(bytes(text + UNIT_END), list(numbers), tokens, np.array(bounds, np.int32))

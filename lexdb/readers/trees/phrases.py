@@ -49,10 +49,10 @@ class Phrase:
     functions: frozenset[str]
     head: Word | None
     first: Word | None
+    is_word: bool = False
+    finite: bool = False
     trace: str = ""  # as written, such as *T*-1
     subject: "Phrase | None" = None
-    finite: bool = False
-    is_word: bool = False
     #: For a prepositional phrase or a clause, the category of its object or of its wh-phrase.
     holds: str = ""
 
