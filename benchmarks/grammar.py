@@ -16,6 +16,7 @@ from pathlib import Path
 
 from benchmarks.measuring import LEXDB, measure, report
 from lexdb.cli.output import emit
+from lexdb.cli.treebank import valencies
 from lexdb.grammar import treebank
 from lexdb.grammar.inputs import trees_in
 from lexdb.grammar.lexicalised.model import Lexicalised
@@ -86,8 +87,9 @@ def lexicalised(model: Path, train: Path, test: list[Tree], lexicon: Path | None
         ("--function-tags", grammar, {"function_tags": True}),
     ]
     if lexicon:
-        runs.append(("--lexicon", grammar, {"lexicon": lexicon}))
-        runs.append(("--lexicon --function-tags", grammar, {"lexicon": lexicon, "function_tags": True}))
+        steered = {"lexicon": valencies(os.fspath(lexicon))}
+        runs.append(("--lexicon", grammar, steered))
+        runs.append(("--lexicon --function-tags", grammar, steered | {"function_tags": True}))
     for name, parser, options in runs:
         parses = [parse.tree for parse in treebank.parse(parser, test, jobs=jobs, **options)]
         found = verb_frames(parses)

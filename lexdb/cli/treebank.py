@@ -9,7 +9,7 @@ import typer
 from lexdb.cli.options import Encoding, Jobs
 from lexdb.cli.output import Format, FormatOption, emit, say
 from lexdb.errors import UsageError
-from lexdb.grammar.parsing import MAX_WORDS, MAX_WORDS_LIMIT
+from lexdb.grammar.parsing import MAX_WORDS, MAX_WORDS_LIMIT, Valencies
 
 app = typer.Typer()
 commands = typer.Typer(
@@ -83,11 +83,29 @@ def parse(
     from lexdb.ingest.threads import cores
 
     parses = treebank.parse(
-        model, file, from_trees=from_trees, gold_tags=gold_tags, tokenized=tokenized, lexicon=lexicon,
-        function_tags=function_tags, max_words=max_words, jobs=jobs or cores(), encoding=encoding,
+        model, file, from_trees=from_trees, gold_tags=gold_tags, tokenized=tokenized,
+        lexicon=None if lexicon is None else valencies(lexicon), function_tags=function_tags,
+        max_words=max_words, jobs=jobs or cores(), encoding=encoding,
     )  # fmt: skip
     for tree, log_p, _ in parses:
         print(f"{log_p:.4f}\t{tree}" if log_probability else tree)
+
+
+def valencies(database: str) -> Valencies:
+    """What the lexicon in a database has to tell a parser."""
+    from lexdb.lexicon import Lexicon
+    from lexdb.readers.parser.lemmas import lemma
+
+    with Lexicon(database) as lexicon:
+        counts = lexicon.sql("SELECT verb, frame, SUM(count) AS n FROM counts GROUP BY verb, frame")
+        frames = lexicon.sql("SELECT verb, frame FROM lexicon")
+        markers = lexicon.sql("SELECT verb, marker FROM lexicon_markers")
+    return Valencies(
+        [(row["verb"], row["frame"], row["n"]) for row in counts],
+        [(row["verb"], row["frame"]) for row in frames],
+        [(row["verb"], row["marker"]) for row in markers],
+        lemma,
+    )
 
 
 @commands.command()

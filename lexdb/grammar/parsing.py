@@ -6,7 +6,7 @@ import signal
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +17,6 @@ from lexdb.grouping import grouped
 
 if TYPE_CHECKING:
     from lexdb.grammar.words import Emissions
-    from lexdb.lexicon import Lexicon
 
 #: A longer sentence gets a flat tree. Users may raise the first number up to the second.
 MAX_WORDS, MAX_WORDS_LIMIT = 120, 250
@@ -36,6 +35,15 @@ class Parse(NamedTuple):
     tree: Tree
     log_probability: float
     failure: str = ""
+
+
+class Valencies(NamedTuple):
+    """What a lexicon knows of its verbs, for steering a parser."""
+
+    counts: Sequence[tuple[str, str, int]]  # verb, frame and tokens, for all that was seen
+    frames: Sequence[tuple[str, str]]  # each verb with each accepted frame
+    markers: Sequence[tuple[str, str]]  # each verb with each accepted preposition or particle
+    lemma: Callable[[str, str], str]  # gives the verb for a word in lower case and its tag
 
 
 class Grammar(ABC):
@@ -65,7 +73,7 @@ class Grammar(ABC):
                 leaf.word = word
         return found
 
-    def adapted(self, lexicon: "Lexicon | None" = None, function_tags: bool = False) -> "Grammar":
+    def adapted(self, lexicon: Valencies | None = None, function_tags: bool = False) -> "Grammar":
         """The same grammar, leaning toward a lexicon's frames and markers, or writing -SBJ and -ADV."""
         raise UsageError(
             f"only the lexicalised model takes --lexicon and --function-tags; this is {self.model}"

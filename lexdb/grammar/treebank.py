@@ -6,18 +6,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from lexdb.errors import InputError, UsageError
 from lexdb.grammar import evalb
 from lexdb.grammar.inputs import Location, Trees, lines_in, sentences_in, trees_in
 from lexdb.grammar.parseval import ERROR, Scores, Settings, compare
-from lexdb.grammar.parsing import MAX_WORDS, MAX_WORDS_LIMIT, TOO_LONG, Grammar, Parse, Sentence, parse_all
+from lexdb.grammar.parsing import (
+    MAX_WORDS,
+    MAX_WORDS_LIMIT,
+    TOO_LONG,
+    Grammar,
+    Parse,
+    Sentence,
+    Valencies,
+    parse_all,
+)
 from lexdb.grammar.transforms import annotate_parents, binarise, mark_heads, normalise
 from lexdb.grammar.trees import Tree
-
-if TYPE_CHECKING:
-    from lexdb.lexicon import Lexicon
 
 MODELS = ("pcfg", "parent", "lexicalised")
 _MARKOV = {"pcfg": None, "parent": 2}
@@ -76,7 +82,7 @@ def parse(
     from_trees: bool = False,
     gold_tags: bool = False,
     tokenized: bool = False,
-    lexicon: "Lexicon | Location | None" = None,
+    lexicon: Valencies | None = None,
     function_tags: bool = False,
     max_words: int = MAX_WORDS,
     jobs: int = 1,
@@ -88,14 +94,8 @@ def parse(
     if tokenized and (from_trees or gold_tags):
         raise UsageError("--tokenized is for text; --from-trees and --gold-tags are for trees")
     grammar = model if isinstance(model, Grammar) else load(model)
-    if lexicon is not None:
-        from lexdb.lexicon import Lexicon
-
-        grammar = grammar.adapted(
-            lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon), function_tags
-        )
-    elif function_tags:
-        grammar = grammar.adapted(function_tags=True)
+    if lexicon is not None or function_tags:
+        grammar = grammar.adapted(lexicon, function_tags)
     items: Iterable[Location | Tree | Sequence[str]]
     if not isinstance(source, str | os.PathLike):
         items = [source] if isinstance(source, Tree) else source

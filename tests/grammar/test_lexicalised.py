@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lexdb
+from lexdb.cli.treebank import valencies
 from lexdb.grammar import treebank
 from lexdb.grammar.lexicalised import steps as s
 from lexdb.grammar.lexicalised.estimates import applies, probability
@@ -104,10 +105,8 @@ def test_learned_frames_steer_attachment(lexicalised, tmp_path):
     """The treebank has neither verb, so only the lexicon can tell them apart."""
     told, found = sentence("told", f"{DOG} {WHERE}"), sentence("found", f"(NP {DOG} {WHERE})")
     (tmp_path / "a.mrg").write_text(f"{told}\n{found}\n".replace("(S (NP", "(S (NP-SBJ") * 60)
-    lexicon = lexdb.Lexicon(tmp_path / "a.db")
-    lexicon.learn([tmp_path / "a.mrg"])
-    pair = [told, found]
+    lexdb.Lexicon(tmp_path / "a.db").learn([tmp_path / "a.mrg"])
+    pair, lexicon = [told, found], valencies(str(tmp_path / "a.db"))
     assert [parse.tree for parse in treebank.parse(lexicalised, pair, gold_tags=True)] != pair
-    assert [
-        parse.tree for parse in treebank.parse(lexicalised, pair, gold_tags=True, lexicon=lexicon)
-    ] == pair
+    steered = treebank.parse(lexicalised, pair, gold_tags=True, lexicon=lexicon)
+    assert [parse.tree for parse in steered] == pair

@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,13 +20,10 @@ from lexdb.grammar.lexicalised.search import LEFT, NODE, Words, blank_items, sea
 from lexdb.grammar.lexicalised.smoothing import Smoothed, smooth
 from lexdb.grammar.lexicalised.steering import Steerer
 from lexdb.grammar.lexicalised.steps import FIELDS, steps_of, vocabulary_of, word_numbers
-from lexdb.grammar.parsing import Grammar, Parse
+from lexdb.grammar.parsing import Grammar, Parse, Valencies
 from lexdb.grammar.rules import Ints, Rules, symbol_of
 from lexdb.grammar.trees import Tree
 from lexdb.grammar.words import Emissions
-
-if TYPE_CHECKING:
-    from lexdb.lexicon import Lexicon
 
 #: Each is tried until one gives a parse.
 _BEAMS = (Beam(-6.0, 5.0, 8.0), Beam(-10.0, 9.0, 8.0), Beam(-np.inf, np.inf, 6.0))
@@ -82,7 +79,7 @@ class Lexicalised(Grammar):
     def describe(self) -> str:
         return f"{len(self.vocabulary):,} words, {len(self.smoothed.keys):,} estimates"
 
-    def adapted(self, lexicon: "Lexicon | None" = None, function_tags: bool = False) -> Self:
+    def adapted(self, lexicon: Valencies | None = None, function_tags: bool = False) -> Self:
         grammar = copy.copy(self)
         grammar.steerer = Steerer(self.rules, lexicon)
         grammar._labels = function_labels(self.rules) if function_tags else self.rules.labels

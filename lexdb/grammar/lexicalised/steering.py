@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,11 +9,8 @@ from lexdb import frames as f
 from lexdb.errors import UsageError
 from lexdb.grammar.lexicalised.labels import notes_of
 from lexdb.grammar.lexicalised.search import Steering
+from lexdb.grammar.parsing import Valencies
 from lexdb.grammar.rules import Floats, Rules
-from lexdb.readers.parser.lemmas import lemma
-
-if TYPE_CHECKING:
-    from lexdb.lexicon import Lexicon
 
 #: The weight of log(P(frame | verb) / P(frame)), and the bonuses for an accepted frame and marker.
 _SHARE_WEIGHT, _ACCEPTED_BONUS, _MARKER_BONUS = 1.0, 1.0, 1.0
@@ -47,7 +43,7 @@ _OPEN = {f.INTRANS: 0, f.PP: 0, f.NP: 1, f.NP_PP: 1}
 class Steerer:
     """Without a lexicon, every phrase stays in frame 0 and nothing is added."""
 
-    def __init__(self, rules: Rules, lexicon: "Lexicon | None" = None) -> None:
+    def __init__(self, rules: Rules, lexicon: Valencies | None = None) -> None:
         labels = rules.tables.whole
         self._starts, self._moves = np.zeros(labels, np.int32), np.zeros((_NO_FRAME + 1, labels), np.int32)
         self._marked = np.zeros(labels)
@@ -55,26 +51,27 @@ class Steerer:
         self._markers: dict[str, set[str]] = defaultdict(set)
         self._verb_tags = [number for number, tag in enumerate(rules.tags) if tag.startswith("VB")]
         self._tags = [rules.labels[number] for number in self._verb_tags]
-        if lexicon is not None and self._tags:
+        self._lemma = lexicon.lemma if lexicon and self._tags else None
+        if lexicon and self._tags:
             self._read(lexicon)
             self._wire(rules)
 
     def steering(self, words: Sequence[str], tags: Floats) -> Steering:
         """`tags` rates each tag for each word, which tells `found`, the past of find, from the verb found."""
         frames, markers = np.zeros((len(words), _NO_FRAME + 1)), np.zeros((len(words), len(words)))
-        if self._frames:
+        if self._lemma:
             forms = [word.lower() for word in words]
             for place, best in enumerate(tags[:, self._verb_tags].argmax(axis=1).tolist()):
-                if (verb := lemma(forms[place], self._tags[best])) in self._frames:
+                if (verb := self._lemma(forms[place], self._tags[best])) in self._frames:
                     frames[place] = self._frames[verb]
                     markers[place] = [_MARKER_BONUS * (form in self._markers[verb]) for form in forms]
         return Steering(self._starts, self._moves, frames, markers, self._marked)
 
-    def _read(self, lexicon: "Lexicon") -> None:
+    def _read(self, lexicon: Valencies) -> None:
         counts: dict[str, Floats] = defaultdict(lambda: np.zeros(_NO_FRAME))
-        for row in lexicon.sql("SELECT verb, frame, SUM(count) AS n FROM counts GROUP BY verb, frame"):
-            if row["frame"] in f.FRAMES:
-                counts[row["verb"]][f.FRAMES.index(row["frame"])] = row["n"]
+        for verb, frame, count in lexicon.counts:
+            if frame in f.FRAMES:
+                counts[verb][f.FRAMES.index(frame)] = count
         if not counts:
             raise UsageError("the lexicon is empty: fill it with `lexdb learn` first")
         usual = np.sum(list(counts.values()), axis=0) + 1
@@ -82,11 +79,11 @@ class Steerer:
         for verb, own in counts.items():
             shares = (own + _LEANING * usual) / (own.sum() + _LEANING)
             self._frames[verb] = np.append(_SHARE_WEIGHT * np.log(shares / usual), 0)
-        for row in lexicon.sql("SELECT verb, frame FROM lexicon"):
-            if row["verb"] in counts:
-                self._frames[row["verb"]][f.FRAMES.index(row["frame"])] += _ACCEPTED_BONUS
-        for row in lexicon.sql("SELECT verb, marker FROM lexicon_markers"):
-            self._markers[row["verb"]].add(row["marker"])
+        for verb, frame in lexicon.frames:
+            if verb in counts:
+                self._frames[verb][f.FRAMES.index(frame)] += _ACCEPTED_BONUS
+        for verb, marker in lexicon.markers:
+            self._markers[verb].add(marker)
 
     def _wire(self, rules: Rules) -> None:
         """A passive starts with an object, since it counts as its active frame."""
