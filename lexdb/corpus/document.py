@@ -11,6 +11,9 @@ UNIT_END = b"\n"  # ends a unit and a line
 UNIT_CUT = b"\f"  # ends a unit within a line: very long paragraphs are cut, at sentence ends
 WRAP = b"\r"  # a line break inside a unit; it reads as a space
 
+#: How the treebanks write brackets that are words.
+ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+
 Kind = Literal["text", "conllu", "penn"]
 
 

@@ -8,12 +8,11 @@ from itertools import pairwise
 from lexdb.corpus import files
 from lexdb.corpus.decoding import MAX_RECORD
 from lexdb.corpus.document import WRAP, Options
-from lexdb.corpus.lists import open_text
+from lexdb.corpus.lists import Location, open_text
 from lexdb.corpus.streams import shown
 from lexdb.errors import InputError
 from lexdb.grammar.trees import Tree, read_trees
 
-Location = str | os.PathLike[str]
 #: A file or folder, a tree, or several of either.
 Trees = Location | Tree | Iterable[Location | Tree]
 

@@ -7,7 +7,8 @@ from itertools import accumulate
 from types import MappingProxyType
 from typing import NamedTuple
 
-from lexdb.grammar.trees import CODE, EMPTY, ESCAPES, WRAPPERS, Tree
+from lexdb.corpus.document import ESCAPES
+from lexdb.grammar.trees import CODE, EMPTY, WRAPPERS, Tree
 from lexdb.table import Table
 
 Bracket = tuple[str, int, int]

@@ -8,9 +8,10 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
+from lexdb.corpus.lists import Location
 from lexdb.errors import InputError, UsageError
 from lexdb.grammar import evalb
-from lexdb.grammar.inputs import Location, Trees, lines_in, sentences_in, trees_in
+from lexdb.grammar.inputs import Trees, lines_in, sentences_in, trees_in
 from lexdb.grammar.parseval import ERROR, Scores, Settings, compare
 from lexdb.grammar.parsing import (
     MAX_WORDS,

@@ -18,9 +18,6 @@ EMPTY = "-NONE-"
 #: The label of the transcribers' markup in MASC and Switchboard. It is not text.
 CODE = "CODE"
 
-#: How the treebanks write brackets that are words.
-ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-
 # A word may hold thin or non-breaking spaces, as in CRAFT; MASC indents with them.
 _TOKEN = re.compile(
     r"""[\s\ufeff]*+(?:

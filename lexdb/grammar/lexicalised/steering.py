@@ -16,9 +16,8 @@ from lexdb.grammar.rules import Floats, Rules
 _SHARE_WEIGHT, _ACCEPTED_BONUS, _MARKER_BONUS = 1.0, 1.0, 1.0
 #: A verb's shares lean toward those of all verbs as if from this many more tokens.
 _LEANING = 10
-#: The state of a phrase that has no frame: it is no verb phrase, or its verb is an auxiliary.
-_NO_FRAME = f.NO_FRAME
 #: The frame that each complement makes after no object and after one. None leaves the frame as it is.
+#: A phrase has NO_FRAME if it is no verb phrase, or its verb is an auxiliary.
 _COMPLEMENTS: dict[str, tuple[int | None, int | None]] = {
     "NP": (f.NP, f.NP_NP),
     "PP": (f.PP, f.NP_PP),
@@ -34,7 +33,7 @@ _COMPLEMENTS: dict[str, tuple[int | None, int | None]] = {
     "subject bare": (f.NP_BARE, None),
     "subject": (f.NP_PRED, None),
     "S": (f.PRED, f.NP_PRED),
-    "VP": (_NO_FRAME, _NO_FRAME),
+    "VP": (f.NO_FRAME, f.NO_FRAME),
 }
 #: The frames that a later complement may replace, with their numbers of objects.
 _OPEN = {f.INTRANS: 0, f.PP: 0, f.NP: 1, f.NP_PP: 1}
@@ -45,7 +44,7 @@ class Steerer:
 
     def __init__(self, rules: Rules, lexicon: Valencies | None = None) -> None:
         labels = rules.tables.whole
-        self._starts, self._moves = np.zeros(labels, np.int32), np.zeros((_NO_FRAME + 1, labels), np.int32)
+        self._starts, self._moves = np.zeros(labels, np.int32), np.zeros((f.NO_FRAME + 1, labels), np.int32)
         self._marked = np.zeros(labels)
         self._frames: dict[str, Floats] = {}
         self._markers: dict[str, set[str]] = defaultdict(set)
@@ -58,7 +57,7 @@ class Steerer:
 
     def steering(self, words: Sequence[str], tags: Floats) -> Steering:
         """`tags` rates each tag for each word, which tells `found`, the past of find, from the verb found."""
-        frames, markers = np.zeros((len(words), _NO_FRAME + 1)), np.zeros((len(words), len(words)))
+        frames, markers = np.zeros((len(words), f.NO_FRAME + 1)), np.zeros((len(words), len(words)))
         if self._lemma:
             forms = [word.lower() for word in words]
             for place, best in enumerate(tags[:, self._verb_tags].argmax(axis=1).tolist()):
@@ -68,7 +67,7 @@ class Steerer:
         return Steering(self._starts, self._moves, frames, markers, self._marked)
 
     def _read(self, lexicon: Valencies) -> None:
-        counts: dict[str, Floats] = defaultdict(lambda: np.zeros(_NO_FRAME))
+        counts: dict[str, Floats] = defaultdict(lambda: np.zeros(f.NO_FRAME))
         for verb, frame, count in lexicon.counts:
             if frame in f.FRAMES:
                 counts[verb][f.FRAMES.index(frame)] = count
@@ -87,8 +86,8 @@ class Steerer:
 
     def _wire(self, rules: Rules) -> None:
         """A passive starts with an object, since it counts as its active frame."""
-        self._starts[:] = _NO_FRAME
-        self._moves[:] = np.arange(_NO_FRAME + 1)[:, None]
+        self._starts[:] = f.NO_FRAME
+        self._moves[:] = np.arange(f.NO_FRAME + 1)[:, None]
         for label in range(len(rules.tags), rules.tables.whole):
             category, notes = rules.labels[label], notes_of(rules.symbols[label])
             if category == "VP":

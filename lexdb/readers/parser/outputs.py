@@ -6,10 +6,10 @@ from lexdb.frames import FRAMES
 from lexdb.readers.parser.tiles import TILE
 from lexdb.readers.trees.parsed import RELATIONS, TAGS
 
-#: Five parts of TILE outputs each. CLASSES has scores of tags, and then of frames. An arc's score is the
+#: Five parts of TILE outputs each. The first has scores of tags, and then of frames. An arc's score is the
 #: product of the first KEY outputs of its DEPENDENT and its GOVERNOR, plus each one's score for the distance.
 #: Its relation comes from one more layer, over the sum of its two ends' ROLE outputs.
-CLASSES, DEPENDENT, GOVERNOR, DEPENDENT_ROLE, GOVERNOR_ROLE, OUTPUTS = range(0, 6 * TILE, TILE)
+DEPENDENT, GOVERNOR, DEPENDENT_ROLE, GOVERNOR_ROLE, OUTPUTS = range(TILE, 6 * TILE, TILE)
 TAG_COUNT, RELATION_COUNT = len(TAGS), len(RELATIONS)
 FRAME_COUNT = len(FRAMES) + 1  # the last is for a token that is no main verb
 KEY = 48

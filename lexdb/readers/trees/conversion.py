@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from lexdb.corpus.document import ESCAPES
 from lexdb.grammar.heads import head_position
-from lexdb.grammar.trees import CODE, EMPTY, ESCAPES, Label, Tree, split_label
+from lexdb.grammar.trees import CODE, EMPTY, Label, Tree, split_label
 from lexdb.readers.parser.lemmas import lemma
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees.labels import penn_tag

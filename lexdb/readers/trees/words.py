@@ -42,7 +42,6 @@ HER = _kind("her")
 ACCUSATIVE = _kind("me him us them thee")
 REFLEXIVE = _kind("myself yourself himself herself itself ourselves yourselves themselves oneself thyself")
 WHO = _kind("who whom whoever")
-WHAT = _kind("what")
 #: The wh-words that open adverbial and relative clauses far more often than questions.
 WHEN = _kind("when whenever wherever whatever whichever whoever however whereby wherein whereupon")
 QUOTE_MARK = _kind("\" ' “ ” ‘ `` '' ` « » „")
