@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TextIO
+from unicodedata import normalize
 
 from lexdb.corpus import streams
 from lexdb.corpus.decoding import MAX_RECORD, decoded
@@ -27,28 +28,36 @@ class Row(NamedTuple):
 
 def open_text(path: Location, encoding: str | None = None) -> TextIO:
     """A file, URL or `-`, decompressed and decoded. Reading raises InputError, with the file's name."""
+    location = os.fspath(path)
+    return as_text(streams.contents(location), streams.shown(location), encoding)
+
+
+def as_text(stream: streams.Stream, name: str, encoding: str | None) -> TextIO:
+    """The text of a file that is decompressed already. `name` is for messages."""
 
     def text() -> streams.Stream:
-        budget = streams.Budget()
-        head, stream = streams.decompressed(budget.earning(streams.read(location)), budget)
-        yield from decoded(head, stream, encoding)
+        yield from decoded(*streams.peek(stream), encoding)
 
-    location = os.fspath(path)
-    _, stream = streams.peek(streams.naming(streams.shown(location), text()))
-    return io.TextIOWrapper(streams.as_file(stream), "utf-8", newline="\n")
+    _, blocks = streams.peek(streams.naming(name, text()))
+    return io.TextIOWrapper(streams.as_file(blocks), "utf-8", newline="\n")
 
 
 def read_rows(path: Location, encoding: str | None = None) -> list[Row]:
     """The rows of a table, with their cells trimmed. Empty rows and `#` comments are left out."""
     with open_text(path, encoding) as file:
-        lines = ["\n" if line.startswith(("#", '"#', "sep=")) else line for line in file]
+        return rows_of(file, streams.shown(os.fspath(path)))
+
+
+def rows_of(file: Iterable[str], name: str) -> list[Row]:
+    """The same from a table's lines. Accents are joined to their letters, as they are in a corpus."""
+    lines = ["\n" if line.startswith(("#", '"#', "sep=")) else normalize("NFC", line) for line in file]
     try:
         rows = [Row(line, list(map(str.strip, cells))) for line, cells in split_rows(lines, delimiter(lines))]
         if rows := [row for row in rows if any(row.cells)]:
             return rows
         raise InputError("is empty")
     except InputError as error:
-        raise streams.named(streams.shown(os.fspath(path)), error) from None
+        raise streams.named(name, error) from None
 
 
 def read_words(path: Location, encoding: str | None = None) -> list[str]:

@@ -158,6 +158,12 @@ def decompressed(stream: Stream, budget: Budget) -> tuple[bytes, Stream]:
     raise InputError(f"is compressed {MAX_NESTING} times over, which is the limit")
 
 
+def contents(location: str) -> Stream:
+    """The bytes at a location, decompressed."""
+    budget = Budget()
+    yield from decompressed(budget.earning(read(location)), budget)[1]
+
+
 def _inflated(what: str, module: str, stream: Stream, budget: Budget) -> Stream:
     codec = import_module(module)
     return unpacked(what, lambda: codec.open(as_file(stream)), budget)

@@ -33,7 +33,7 @@ class Dictionary:
     frames: tuple[str, ...]
     #: (verb, frame, marker), sorted, where the source names the preposition or particle.
     markers: list[tuple[str, str, str]] = field(default_factory=list)
-    #: What was skipped, a sentence for each kind.
+    #: What was skipped or looks wrong, a sentence for each kind.
     notes: list[str] = field(default_factory=list)
 
 

@@ -4,11 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import islice
 from pathlib import Path
 
 from lexdb.corpus import archives, streams
-from lexdb.corpus.lists import Location, open_text, read_rows
+from lexdb.corpus.lists import Location, as_text, rows_of
 from lexdb.errors import InputError, UsageError
 from lexdb.gold import GOLD_FORMATS
 from lexdb.gold.dictionary import Dictionary
@@ -32,59 +31,48 @@ def read_gold(path: Location, format: str | None = None, encoding: str | None = 
     location = os.fspath(path)
     if format in (None, "wordnet") and Path(location, WORDNET_FILE).is_file():
         location = os.path.join(location, WORDNET_FILE)
-    if location == streams.STDIN and not format:
-        raise UsageError(f"name the format of a dictionary on standard input: {', '.join(GOLD_FORMATS)}")
     name = streams.shown(location)
-    format = format or _format_of(location, encoding)
-    if format == "table":
-        dictionary = read_table(read_rows(location, encoding), name)
-    elif format == "verbnet":
-        dictionary = read_verbnet(_xml_files(location))
+    if format in (None, "verbnet") and os.path.isdir(location):
+        dictionary = read_verbnet(_folder(location))
     else:
-        with open_text(location, encoding) as lines:
-            dictionary = (read_wordnet if format == "wordnet" else read_oald)(lines, name)
+        dictionary = _read_file(_content(location), name, format, encoding)
     if not dictionary.entries:
-        raise InputError(f"{name}: no verbs found, read in the {format} format")
+        raise InputError(f"{name}: no verbs found, read in the {dictionary.format} format")
     return dictionary
 
 
-def _format_of(location: str, encoding: str | None) -> str:
-    if os.path.isdir(location):
-        return "verbnet"
-    head, _ = streams.peek(_content(location))
-    if archives.is_zip(head) and b"xl/" in head:
-        raise InputError(f"{streams.shown(location)}: is a spreadsheet: save it as CSV")
-    if archives.is_zip(head) or archives.is_tar(head) or _XML.match(head):
-        return "verbnet"
-    with open_text(location, encoding) as file:
-        lines = list(islice(file, FIRST_LINES))
+def _content(location: str) -> bytes:
+    """Read once and whole, since a pipe cannot be read again."""
+    return b"".join(streams.naming(streams.shown(location), streams.contents(location)))
+
+
+def _read_file(content: bytes, name: str, format: str | None, encoding: str | None) -> Dictionary:
+    if archives.is_zip(content) and b"xl/workbook." in content:
+        raise InputError(f"{name}: is a spreadsheet: save it as CSV")
+    if format in (None, "verbnet") and (archives.is_zip(content) or archives.is_tar(content)):
+        return read_verbnet(_members(name, content))
+    if format == "verbnet" or (not format and _XML.match(content)):
+        return read_verbnet([(name, content)])
+    lines = list(as_text(iter([content]), name, encoding))
+    format = format or _text_format(lines[:FIRST_LINES])
+    if format == "table":
+        return read_table(rows_of(lines, name), name)
+    return (read_wordnet if format == "wordnet" else read_oald)(lines, name)
+
+
+def _text_format(lines: list[str]) -> str:
     return "wordnet" if any(map(is_synset, lines)) else "oald" if any(map(is_entry, lines)) else "table"
 
 
-def _content(location: str) -> streams.Stream:
-    def blocks() -> streams.Stream:
-        budget = streams.Budget()
-        yield from streams.decompressed(budget.earning(streams.read(location)), budget)[1]
-
-    return streams.naming(streams.shown(location), blocks())
-
-
-def _xml_files(location: str) -> Iterator[tuple[str, bytes]]:
-    """The name and content of each XML file in a folder or an archive, or of the one file."""
-    if os.path.isdir(location):
-        files = sorted(Path(location).rglob("*.xml"))
-        wanted = (
-            str(file) for file in files if not archives.is_clutter(file.relative_to(location).as_posix())
-        )
-        return ((file, b"".join(_content(file))) for file in wanted)
-    head, stream = streams.peek(_content(location))
-    name = streams.shown(location)
-    if archives.is_zip(head) or archives.is_tar(head):
-        return _members(name, b"".join(stream))
-    return iter([(name, b"".join(stream))])
+def _folder(folder: str) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each XML file in a folder."""
+    for file in sorted(Path(folder).rglob("*.xml")):
+        if not archives.is_clutter(file.relative_to(folder).as_posix()):
+            yield str(file), _content(str(file))
 
 
 def _members(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+    """The same for an archive."""
     budget = streams.Budget()
     try:
         if archives.is_zip(content):

@@ -29,7 +29,11 @@ def read_table(rows: Iterable[tuple[int, list[str]]], name: str) -> Dictionary:
                 raise InputError(f"{name}, line {line}: {error}") from None
     if not header:
         raise InputError(f"{name}: no header row with the columns verb and frame")
-    return draft.finish("table", (frame for _, frame in draft.optional))
+    dictionary = draft.finish("table", (frame for _, frame in draft.optional))
+    if odd := {verb for verb, _ in draft.optional if not verb.replace("-", "").isalpha()}:
+        kind = "verbs that no text can match, not being one word"
+        dictionary.notes.append(f"{kind}: {len(odd):,}, such as {min(odd)!r}")
+    return dictionary
 
 
 def _add(draft: Draft, verb: str, frame: str, optional: str, marker: str) -> None:

@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pytest
 
@@ -64,6 +65,23 @@ def test_encoding_and_format_can_be_named(tmp_path):
     assert dictionary.entries == [("sauté", "np", False)]
     with pytest.raises(UsageError, match="unknown dictionary format 'comlex'"):
         read(tmp_path, PLAIN, format="comlex")
+
+
+def test_a_table_from_a_pipe_is_read_whole():
+    outlet, inlet = os.pipe()
+    os.write(inlet, PLAIN.encode())
+    os.close(inlet)
+    assert read_gold(f"/dev/fd/{outlet}").entries == ENTRIES
+    os.close(outlet)
+
+
+def test_accents_are_composed_as_in_a_corpus(tmp_path):
+    assert read(tmp_path, "verb,frame\nsaute\u0301,np\n").entries == [("saut\xe9", "np", False)]
+
+
+def test_verbs_that_are_not_words_are_pointed_out(tmp_path):
+    (note,) = read(tmp_path, "verb,frame\nco-opt,np\ngive up,prt\nask.,np\n").notes
+    assert note.endswith("not being one word: 2, such as 'ask.'")
 
 
 def test_a_missing_file_is_named(tmp_path):
