@@ -78,6 +78,13 @@ def test_what_is_no_treebank_is_refused(folder, tmp_path, name, message):
     assert not (tmp_path / "model.npz").exists()
 
 
+def test_a_file_that_does_not_decode_is_named_once(tmp_path):
+    (tmp_path / "old.mrg").write_bytes(b"(S (VB go))\n" * 100_000 + b"(S (VB saut\xe9))\n")
+    with pytest.raises(InputError, match="line 100001: byte 0xe9") as error:
+        train([str(tmp_path / "old.mrg")], [], tmp_path / "model.npz", 1)
+    assert str(error.value).count("old.mrg") == 1
+
+
 def test_tags_without_trees_are_refused(tmp_path):
     (tmp_path / "tags.conllu").write_text(conllu("We PRP 0 root", "won VBD 0 root"))
     with pytest.raises(InputError, match="no sentence with a whole tree"):

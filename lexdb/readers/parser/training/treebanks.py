@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lexdb.corpus.document import Document
 from lexdb.corpus.files import documents, locations
-from lexdb.errors import InputError, UsageError
+from lexdb.errors import InputError, UsageError, naming
 from lexdb.readers.parser.training.examples import Examples, make_examples
 from lexdb.readers.parser.training.fitting import fit
 from lexdb.readers.parser.training.vectors import word_vectors
@@ -24,16 +24,8 @@ _TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])", re.IGNORECASE)
 log = logging.getLogger("lexdb")
 
 
-def _documents(files: Sequence[str]) -> Iterator[tuple[Document, Iterator[bytes]]]:
-    """Each document with its blocks, whose errors name it."""
-
-    def blocks(document: Document) -> Iterator[bytes]:
-        try:
-            yield from document.blocks
-        except InputError as error:
-            raise InputError(f"{document.name}: {error}") from None
-
-    return ((document, blocks(document)) for file in files for document in documents(file))
+def _documents(files: Sequence[str]) -> Iterator[Document]:
+    return (document for file in files for document in documents(file))
 
 
 def _training_files(path: str) -> list[str]:
@@ -43,19 +35,18 @@ def _training_files(path: str) -> list[str]:
     return splits if os.path.isdir(path) and splits else files
 
 
-def _trees(document: Document, text: bytes) -> Parsed:
-    try:
+def _trees(document: Document) -> Parsed:
+    text = b"".join(document.blocks)
+    with naming(document.name):
         return load_conllu(text) if document.kind == "conllu" else load_penn(text, unsaid=False)
-    except InputError as error:
-        raise InputError(f"{document.name}: {error}") from None
 
 
 def _treebanks(paths: Sequence[str]) -> Iterator[tuple[Document, Parsed]]:
     """The trees of each file. In a folder, files of plain text such as licences are passed over."""
     for path in paths:
-        for document, blocks in _documents(_training_files(path)):
+        for document in _documents(_training_files(path)):
             if document.kind != "text":
-                yield document, _trees(document, b"".join(blocks))
+                yield document, _trees(document)
             elif not os.path.isdir(path):
                 raise InputError(
                     f"{document.name}: holds no CoNLL-U or Penn trees; raw text goes after --text"
@@ -79,8 +70,8 @@ def _examples(paths: Sequence[str]) -> tuple[list[Examples], list[bytes]]:
 
 def _pieces(files: Sequence[str]) -> Iterator[bytes]:
     piece = bytearray()
-    for document, blocks in _documents(files):
-        for block in blocks if document.kind == "text" else [_trees(document, b"".join(blocks)).text]:
+    for document in _documents(files):
+        for block in document.blocks if document.kind == "text" else [_trees(document).text]:
             piece += block
             if len(piece) >= PIECE:
                 yield bytes(piece)
