@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lexdb.corpus import files
 from lexdb.corpus.decoding import MAX_RECORD
-from lexdb.corpus.document import WRAP, Options
+from lexdb.corpus.document import UNIT_END, WRAP, Options
 from lexdb.corpus.lists import Location, open_text
 from lexdb.corpus.streams import shown
 from lexdb.errors import InputError
@@ -48,10 +48,11 @@ def sentences_in(path: Location, encoding: str | None = None) -> Iterator[Sequen
         for document in files.documents(location, Options(encoding=encoding)):
             if document.kind == "conllu":
                 raise InputError(f"{document.name} is CoNLL-U: give text, or Penn trees")
-            for block in document.blocks:
-                if document.kind == "penn":
-                    yield from (found.tree.words() for found in read_trees(block.decode(), document.name))
-                else:
+            if document.kind == "penn":
+                pieces = (block.replace(WRAP, UNIT_END).decode() for block in document.blocks)
+                yield from (found.tree.words() for found in read_trees(pieces, document.name))
+            else:
+                for block in document.blocks:
                     yield from tokenized(block)
 
 

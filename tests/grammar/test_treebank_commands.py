@@ -46,6 +46,12 @@ def test_tokenized_text_gives_a_tree_for_each_line(files, tmp_path):
     assert [len(parse.tree.words()) for parse in parses] == [8, 0, 1]
 
 
+def test_a_bad_tree_among_the_sentences_is_found_on_its_line(files, tmp_path):
+    (tmp_path / "a.mrg").write_text("(S\n (NP (PRP you))\n (VP (VBD slept)))\n(S (VP (VB go)\n")
+    with pytest.raises(InputError, match=r"a\.mrg, line 4: the tree that starts here is cut off"):
+        list(treebank.parse(files[1], tmp_path / "a.mrg"))
+
+
 def test_show_prints_a_chosen_tree():
     trees = "(A (B b))\n(S (NP-SBJ (PRP I)) (VP (VB go)))"
     done = run("treebank", "show", "-", "--sentence", 2, "--parent", "--style", "brackets", input=trees)
