@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lexdb.grammar.trees import CODE, EMPTY, Tree
+from lexdb.grammar.trees import CODE, EMPTY
 
 #: Tags that are heads only of phrases that hold nothing else.
 PUNCTUATION = frozenset({",", ".", ":", "``", "''", '"', "'", "-LRB-", "-RRB-", "HYPH", "NFP", "SU"})
@@ -53,20 +53,3 @@ def head_position(category: str, children: tuple[str, ...]) -> int:
             if not wanted or children[place] in wanted:
                 return place
     raise ValueError("a phrase without children has no head")
-
-
-def head_child(phrase: Tree) -> Tree:
-    """The child that heads a phrase. One that has words is preferred to an empty one."""
-    children = [child for child in phrase.children if not _is_empty(child)] or phrase.children
-    return children[head_position(phrase.category, tuple(child.category for child in children))]
-
-
-def head_word(tree: Tree) -> Tree:
-    """The tagged word that heads a tree."""
-    while tree.children:
-        tree = head_child(tree)
-    return tree
-
-
-def _is_empty(tree: Tree) -> bool:
-    return all(node.label == EMPTY for node in tree.nodes() if node.word)

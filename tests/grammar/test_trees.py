@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lexdb.errors import InputError
 from lexdb.grammar.drawing import svg, text_art
-from lexdb.grammar.heads import head_word
+from lexdb.grammar.heads import head_position
 from lexdb.grammar.inputs import trees_in
 from lexdb.grammar.transforms import annotate_parents, binarise, mark_heads, normalise, restore
 from lexdb.grammar.trees import MAX_DEPTH, MAX_TREE_CHARACTERS, parse_tree, read_trees
@@ -109,15 +109,17 @@ def test_annotation_and_markovisation_by_hand():
 
 
 @pytest.mark.parametrize(
-    ("tree", "head"),
+    ("phrase", "children", "head"),
     [
-        (WON, "won"),
-        ("(NP (NP (DT the) (NN lid)) (PP (IN of) (NP (NN tin))))", "lid"),
-        ("(SBAR (WHNP-1 (-NONE- 0)) (S (NP (PRP I)) (VP (VBD ate))))", "ate"),
+        ("S", "NP VP .", 1),
+        ("NP", "DT NN NN", 2),
+        ("NP", "NP PP", 0),
+        ("SBAR", "WHNP S", 0),
+        ("X", "-NONE- , NN", 2),
     ],
 )
-def test_heads(tree, head):
-    assert head_word(parse_tree(tree)).word == head
+def test_heads(phrase, children, head):
+    assert head_position(phrase, tuple(children.split())) == head
 
 
 def test_text_art():

@@ -57,10 +57,9 @@ def mark_subjects(tree: Tree) -> None:
     for node in tree.nodes():
         labels = [child.label for child in node.children]
         if node.category in ("S", "SQ") and "VP" in labels:
-            for subject in [child for child in node.children[: labels.index("VP")] if child.label == "NP"][
-                -1:
-            ]:
-                subject.label += "-SBJ"
+            before = node.children[: labels.index("VP")]
+            if nouns := [child for child in before if child.label == "NP"]:
+                nouns[-1].label += "-SBJ"
 
 
 def coarse_rules(tree: Headed) -> Iterator[Rule]:
