@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lexdb.cli.options import Encoding, Jobs
+from lexdb.cli.options import Encoding, Jobs, open_lexicon
 from lexdb.cli.output import Format, FormatOption, emit, say
 from lexdb.errors import UsageError
 from lexdb.grammar.parsing import MAX_WORDS, MAX_WORDS_LIMIT, Valencies
@@ -93,10 +93,9 @@ def parse(
 
 def valencies(database: str) -> Valencies:
     """What the lexicon in a database has to tell a parser."""
-    from lexdb.lexicon import Lexicon
     from lexdb.readers.parser.lemmas import lemma
 
-    with Lexicon(database) as lexicon:
+    with open_lexicon(database) as lexicon:
         counts = lexicon.sql("SELECT verb, frame, SUM(count) AS n FROM counts GROUP BY verb, frame")
         frames = lexicon.sql("SELECT verb, frame FROM lexicon")
         markers = lexicon.sql("SELECT verb, marker FROM lexicon_markers")
