@@ -29,6 +29,8 @@ class _Room(NamedTuple):
     rows: Bytes  # the input of a product
     keys: NDArray[np.int8]  # the governors' keys, as the weights of a layer with an output for each token
     key_scales: Floats
+    row_groups: Ints  # `rows` and `keys` again, with each GROUP of bytes as one number
+    key_groups: Ints
     arcs: Floats  # by token and head
     heads: Ints
     visits: Ints
@@ -49,18 +51,16 @@ def _tag(scores: Floats, token: Ints) -> None:
 
 
 @leaf
-def _score_arcs(
-    out: Floats, rows: Bytes, keys: NDArray[np.int8], scales: Floats, arcs: Floats, length: int
-) -> None:
-    key, groups, key_groups = rows[0], rows.view(np.int32), keys.view(np.int32)
+def _score_arcs(room: _Room, length: int) -> None:
+    out, rows, keys, scales, arcs = room.out, room.rows, room.keys, room.key_scales, room.arcs
     for j in range(length):
         total = np.int32(0)
         for k in range(o.KEY):
             byte = np.int32(_byte(out[j, o.GOVERNOR + k] * _SCALE + _MIDDLE) - ORIGIN)
-            key[k], total = byte, np.int32(total + byte)
+            rows[0, k], total = byte, np.int32(total + byte)
         scales[1, j] = np.float32(-ORIGIN * total) * _PRODUCT_GAIN
         for group in range(o.KEY // GROUP):
-            key_groups[j // TILE, group, j % TILE, 0] = groups[0, group]
+            room.key_groups[j // TILE, group, j % TILE, 0] = room.row_groups[0, group]
     for i in range(length):
         for k in range(o.KEY):
             rows[i % LANES, k] = _byte(out[i, o.DEPENDENT + k] * _SCALE + _MIDDLE)
@@ -137,7 +137,7 @@ def _parse_sentences(
             if p.VB <= words[i, p.TAG] <= p.VBG:
                 for frame in range(o.FRAME_COUNT):
                     frames[first + i, frame] = _byte(out[i, o.TAG_COUNT + frame] * _FRAME_SCALE + _MIDDLE)
-        _score_arcs(out, room.rows, room.keys, room.key_scales, room.arcs, len(words))
+        _score_arcs(room, len(words))
         _find_heads(room.arcs, heads, room.visits, room.below, words)
         _label(out, heads, relations, room.rows, room.relations, words)
         for i in range(len(words)):
@@ -153,10 +153,14 @@ def _parse(
 
 def write_trees(x: Bytes, bounds: Ints, layers: dict[str, Layer], tokens: Ints, frames: Bytes) -> None:
     """Fill in TAG, HEAD, RELATION and MARGIN, and verbs' `frames`, for the sentences that `x` holds."""
+    rows = aligned((LANES, TILE), np.uint8)
+    keys = np.zeros((o.LONGEST // TILE, o.KEY // GROUP, TILE, GROUP), np.int8)
     room = _Room(
         out=aligned((o.LONGEST, o.OUTPUTS), np.float32),
-        rows=aligned((LANES, TILE), np.uint8),
-        keys=np.zeros((o.LONGEST // TILE, o.KEY // GROUP, TILE, GROUP), np.int8),
+        rows=rows,
+        keys=keys,
+        row_groups=rows.view(np.int32),
+        key_groups=keys.view(np.int32),
         key_scales=np.full((2, o.LONGEST), _PRODUCT_GAIN),
         arcs=aligned((o.LONGEST, o.LONGEST), np.float32),
         heads=np.empty(o.LONGEST, np.int32),
