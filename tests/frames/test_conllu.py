@@ -7,7 +7,7 @@ import pytest
 from lexdb.errors import InputError
 from lexdb.frames import FRAMES
 from lexdb.readers import reading as r
-from lexdb.readers.trees.reader import read_trees
+from lexdb.readers.trees.reader import check_trees, read_trees
 from tests.frames.sentences import check_sound, conllu, frames
 
 WON = conllu("We/PRP/2/nsubj won/VBD/0/root")
@@ -58,9 +58,10 @@ def test_no_sentences(chunk):
         (rows("1 Go go VERB VB _ 0 root", "3 on on ADP RP _ 1 compound:prt"), "line 14: words need"),
     ],
 )
-def test_a_bad_row_is_named(bad, message):
+@pytest.mark.parametrize("read", [read_trees, check_trees])
+def test_a_bad_row_is_named(read, bad, message):
     with pytest.raises(InputError, match=message):
-        read_trees(WON + bad, "conllu", 10)
+        read(WON + bad, "conllu", 10)
 
 
 def test_another_language_is_read_by_its_universal_tags_and_relations():

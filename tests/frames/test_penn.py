@@ -9,7 +9,7 @@ from lexdb.grammar.trees import EMPTY, Tree, parse_tree
 from lexdb.readers import reading as r
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees.penn import load_penn, load_trees
-from lexdb.readers.trees.reader import read_trees
+from lexdb.readers.trees.reader import check_trees, read_trees
 from lexdb.readers.trees.rules import read_frames
 from tests.frames.sentences import check_sound, frames, slots
 
@@ -104,9 +104,10 @@ def test_the_text_is_spaced_as_in_print_and_keeps_its_lines():
     assert load_penn(chunk).text == b'\nI\'m (\\)\n\n"Go!"\n'
 
 
-def test_a_cut_off_tree_is_named_by_its_line():
+@pytest.mark.parametrize("read", [read_trees, check_trees])
+def test_a_cut_off_tree_is_named_by_its_line(read):
     with pytest.raises(InputError, match=r"^line 8: the tree that starts here is cut off"):
-        read_trees(b"(S (VP (VB go)))\n(S (VP (VB go)\n", "penn", 7)
+        read(b"(S (VP (VB go)))\n(S (VP (VB go)\n", "penn", 7)
 
 
 @pytest.mark.parametrize("tree", ["(TOP)", "(TOP (-NONE- *))", "(TOP (NN a) (NN b))"])

@@ -1,6 +1,6 @@
 """Penn trees into arrays. Disfluencies and markup are left out; the text is rebuilt from the words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -19,9 +19,15 @@ _CLITICS = frozenset({"n't", "'s", "'m", "'re", "'ve", "'ll", "'d", "na", "ta", 
 
 def load_penn(chunk: bytes, line: int = 1, unsaid: bool = True) -> p.Parsed:
     """Read the whole trees of a chunk that starts on `line`. See `load_trees` for `unsaid`."""
+    return _arrays(numbered_trees(chunk, line), unsaid)
+
+
+def numbered_trees(chunk: bytes, line: int) -> Iterator[tuple[Tree, int]]:
+    """Each tree of a chunk that starts on `line`, with the number of the chunk's lines before it."""
     text = chunk.replace(WRAP, UNIT_END).decode(errors="replace")
     try:
-        return _arrays(((found.tree, found.line - line) for found in read_trees(text, "", line)), unsaid)
+        for found in read_trees(text, "", line):
+            yield found.tree, found.line - line
     except InputError as error:
         raise InputError(str(error).removeprefix(", ")) from None
 
