@@ -1,6 +1,6 @@
 """Penn trees into arrays. Disfluencies and markup are left out; the text is rebuilt from the words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -19,9 +19,15 @@ _CLITICS = frozenset({"n't", "'s", "'m", "'re", "'ve", "'ll", "'d", "na", "ta", 
 
 def load_penn(chunk: bytes, line: int = 1, unsaid: bool = True) -> p.Parsed:
     """Read the whole trees of a chunk that starts on `line`. See `load_trees` for `unsaid`."""
+    return _arrays(numbered_trees(chunk, line), unsaid)
+
+
+def numbered_trees(chunk: bytes, line: int) -> Iterator[tuple[Tree, int]]:
+    """Each tree of a chunk that starts on `line`, with the number of the chunk's lines before it."""
     text = chunk.replace(WRAP, UNIT_END).decode(errors="replace")
     try:
-        return _arrays(((found.tree, found.line - line) for found in read_trees(text, "", line)), unsaid)
+        for found in read_trees(text, "", line):
+            yield found.tree, found.line - line
     except InputError as error:
         raise InputError(str(error).removeprefix(", ")) from None
 
@@ -39,13 +45,13 @@ def _arrays(trees: Iterable[tuple[Tree, int]], unsaid: bool) -> p.Parsed:
         if not any(word.text for word in words):
             continue
         text += UNIT_END * (line - reached) or (UNIT_CUT if text else b"")
+        first = bounds[-1]
         for word, (start, end) in zip(words, _spell(words, text), strict=True):
-            form, lemma = (numbers.setdefault(string, len(numbers)) for string in (word.form, word.lemma))
-            head, relation = (
-                (bounds[-1] + word.head.place, word.relation) if word.head else (p.NO_HEAD, p.ROOT)
-            )
+            form = numbers.setdefault(word.form, len(numbers))
+            lemma = numbers.setdefault(word.lemma, len(numbers))
+            head, relation = (first + word.head.place, word.relation) if word.head else (p.NO_HEAD, p.ROOT)
             rows += form, lemma, word.tag, head, relation, start, end, p.SURE
-        bounds.append(bounds[-1] + len(words))
+        bounds.append(first + len(words))
         reached = line
     tokens = np.array(rows, np.int32).reshape(-1, p.TOKEN_COLUMNS)
     return p.Parsed(bytes(text + UNIT_END), list(numbers), tokens, np.array(bounds, np.int32))
