@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, event
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,9 +40,46 @@ def helper(function: F) -> F:
 
 
 def leaf(function: F) -> F:
-    """A helper that allocates no array: it counts no references, and is inlined into its callers."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-    return cast(F, numba.extending.register_jitable(**options)(function))
+    """A helper that allocates no array: it counts no references, and is inlined into its callers.
+
+    It gets no machine code of its own, which Numba would make again at every level of a chain of calls.
+    Kernels must pass all its arguments, by position.
+    """
+
+    @cache
+    def compiled(kinds: tuple[Any, ...]) -> Any:
+        flags, target = compiler.Flags(), cpu_target.target_context
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt, flags.forceinline, flags.error_model = False, True, "numpy"
+        library = _InlineOnly(target.codegen(), function.__qualname__)
+        return compiler.compile_extra(
+            target.typing_context, target, function, kinds, None, flags, {}, library
+        )
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, kinds: tuple[Any, ...], keywords: Any) -> Any:
+            return compiled(tuple(map(numba.types.unliteral, kinds))).signature
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        code = compiled(signature.args)
+        context.add_linking_libs([code.library])
+        return context.call_internal(builder, code.fndesc, signature, arguments)
+
+    templates.infer_global(function, numba.types.Function(Typing))
+    numba.extending.lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
+    return function
+
+
+class _InlineOnly(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is optimised and assembled only as part of a kernel."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 @cache
