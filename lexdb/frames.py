@@ -41,6 +41,7 @@ MARKED_FRAMES = ("pp", "np_pp", "prt", "np_prt")
 #: The frames that Brent's six cues can see.
 BRENT_FRAMES = ("np", "np_np", "that", "np_that", "inf", "np_inf")
 
+#: Where a filler stands, in the order of their stored numbers.
 SLOTS = ("subject", "object", "indirect_object", "oblique")
 VOICES = ("active", "passive")
 ACTIVE, PASSIVE = range(len(VOICES))

@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 
 from lexdb.api.asking import Asking, checked_limit, unseen_note
 from lexdb.api.base import Location, Names
-from lexdb.explore import SLOTS, chosen
+from lexdb.explore import chosen
+from lexdb.frames import SLOTS
 from lexdb.store import questions
 from lexdb.table import Table
 

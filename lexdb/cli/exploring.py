@@ -7,8 +7,8 @@ import typer
 from lexdb.cli.options import Corpora, Db, Encoding, Verdicts, open_lexicon
 from lexdb.cli.output import Format, FormatOption, emit
 from lexdb.errors import UsageError
-from lexdb.explore import ALTERNATIONS, BIASES, PARTICLES, PASSIVES, SLOTS
-from lexdb.frames import VOICES
+from lexdb.explore import ALTERNATIONS, BIASES, PARTICLES, PASSIVES
+from lexdb.frames import SLOTS, VOICES
 
 app = typer.Typer()
 

@@ -93,8 +93,6 @@ def parse(
 
 def valencies(database: str) -> Valencies:
     """What the lexicon in a database has to tell a parser."""
-    from lexdb.readers.parser.lemmas import lemma
-
     with open_lexicon(database) as lexicon:
         counts = lexicon.sql("SELECT verb, frame, SUM(count) AS n FROM counts GROUP BY verb, frame")
         frames = lexicon.sql("SELECT verb, frame FROM lexicon")
@@ -103,7 +101,6 @@ def valencies(database: str) -> Valencies:
         [(row["verb"], row["frame"], row["n"]) for row in counts],
         [(row["verb"], row["frame"]) for row in frames],
         [(row["verb"], row["marker"]) for row in markers],
-        lemma,
     )
 
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 from lexdb.errors import UsageError
 
-#: In the order of their numbers in the store.
-SLOTS = ("subject", "object", "indirect_object", "oblique")
 BIASES = ("transitive", "clause", "dative", "passive")
 PASSIVES = ("transitive", "intransitive", "exclude")
 PARTICLES = ("include", "exclude")

@@ -13,11 +13,11 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse, special
 
+from lexdb.corpus.lemmas import lemma
 from lexdb.decide.statistics import Floats
-from lexdb.explore import SLOTS
 from lexdb.explore.quadruples import Case
+from lexdb.frames import SLOTS
 from lexdb.readers import cues as c
-from lexdb.readers.parser.lemmas import lemma
 from lexdb.store.lists import Lists
 from lexdb.table import Table
 

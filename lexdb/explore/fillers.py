@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexdb.explore import SLOTS
+from lexdb.frames import SLOTS
 from lexdb.store.lists import Lists
 from lexdb.table import Table
 

@@ -4,8 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from lexdb.decide.evidence import Evidence
-from lexdb.explore import SLOTS
-from lexdb.frames import FRAMES, NO_FRAME, VOICES
+from lexdb.frames import FRAMES, NO_FRAME, SLOTS, VOICES
 from lexdb.store.lists import Lists
 from lexdb.table import Table
 

@@ -6,7 +6,7 @@ import signal
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -43,7 +43,6 @@ class Valencies(NamedTuple):
     counts: Sequence[tuple[str, str, int]]  # verb, frame and tokens, for all that was seen
     frames: Sequence[tuple[str, str]]  # each verb with each accepted frame
     markers: Sequence[tuple[str, str]]  # each verb with each accepted preposition or particle
-    lemma: Callable[[str, str], str]  # gives the verb for a word in lower case and its tag
 
 
 class Grammar(ABC):

@@ -118,11 +118,11 @@ def _spool(document: Document, stamp: str | None, chunk_bytes: int, tight: bool)
             f"{document.name}: cannot write a temporary file ({error.strerror}): free space, or set TMPDIR"
         ) from None
     if document.kind != "text":
-        from lexdb.readers.trees.reader import read_trees
+        from lexdb.readers.trees.reader import check_trees
 
         with naming(document.name):
             for chunk in spool.chunks():
-                read_trees(chunk.text, document.kind, chunk.line)
+                check_trees(chunk.text, document.kind, chunk.line)
     return spool
 
 

@@ -24,6 +24,8 @@ from lexdb.store.database import Database
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_FEW_MESSAGES = 50
+
 log = logging.getLogger(__name__)
 
 
@@ -42,10 +44,10 @@ def reader_of(database: Database) -> str | None:
 
 
 def work(database: Database, queue: Queue, chunk_ids: Sequence[int]) -> bool:
-    """Count a message's chunks, and top the queue up. Say whether they were the last that waited."""
+    """Count a message's chunks, and top a short queue up. Say whether they were the last that waited."""
     if not count_chunks(database, chunk_ids):
         return False
-    return not dispatch(database, queue) and is_drained(database)
+    return not (queue.length() <= _FEW_MESSAGES and dispatch(database, queue)) and is_drained(database)
 
 
 def count_chunks(database: Database, chunk_ids: Sequence[int]) -> int:
@@ -84,9 +86,10 @@ def _write(
 
 
 def _lease(connection: Connection, reader: str, version: str, chunk_ids: Sequence[int]) -> list[int]:
-    if state.current(connection).reader != reader or not leases.any_waiting(connection):
+    now = state.current(connection)
+    if now.reader != reader or not (now.wanted_version == version or leases.any_waiting(connection)):
         return []
-    if backlog.claim_version(connection, version):
+    if now.wanted_version == version or backlog.claim_version(connection, version):
         return leases.take(connection, chunk_ids, settings.interval("lease"))
     reason = (
         f"a worker has version {version} of the {reader} reader, and the database wants "

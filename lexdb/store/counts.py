@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, delete, func, select
 
 from lexdb.grouping import grouped
 from lexdb.readers.stems import stems, verbs_of
-from lexdb.store.dialects import among, fetch, insert_many
+from lexdb.store.dialects import among, among_keys, fetch, insert_many
 from lexdb.store.merging import EMPTY, Spelling, merged
 from lexdb.store.numbering import Longs
 from lexdb.store.tables import KINDS, cue_lists, form_lists, site_lists, slot_lists
@@ -40,12 +40,14 @@ def _change(
     starts = np.append(run_starts(head), len(head))
     heads, c = spelling.ranked[head[starts[:-1]]].tolist(), table.c
     here = c.kind == kind, c.part_id == part
-    known = dict(fetch(connection, select(c.head, c.count).where(*here, among(connection, c.head, heads))))
+    known = dict(
+        fetch(connection, select(c.head, c.count).where(*here, among_keys(connection, c.head, heads)))
+    )
     first = 0
     for some in grouped(zip(heads, map(known.get, heads, repeat(0)), strict=True), _TOKENS_AT_ONCE):
         stored = {}
         if old := [name for name in some if name in known]:
-            taking = delete(table).where(*here, among(connection, c.head, old))
+            taking = delete(table).where(*here, among_keys(connection, c.head, old))
             stored = dict(fetch(connection, taking.returning(c.head, c.detail)))
         bounds, first = starts[first : first + len(some) + 1], first + len(some)
         marker, word, change = (column[bounds[0] : bounds[-1]] for column in changes)

@@ -176,6 +176,13 @@ def among(connection: Connection, column: Any, values: Iterable[str] | Iterable[
     return column.in_(listed(connection, items)) if is_sqlite(connection) else column == any_(_array(items))
 
 
+def among_keys(connection: Connection, column: Any, values: list[str]) -> Any:
+    """`among`, for a column that leads an index. PostgreSQL is not shown the list, so it plans at once."""
+    if is_sqlite(connection):
+        return among(connection, column, values)
+    return column == any_(cast(select(_array(values)).scalar_subquery(), ARRAY(Text)))
+
+
 def fetch(connection: Connection, query: Executable) -> list[tuple[Any, ...]]:
     """Many rows of plain text, numbers and bytes, without the cost of a `Row` for each."""
     with connection.execute(query, execution_options={"binary": True}) as result:

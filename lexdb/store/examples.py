@@ -31,7 +31,7 @@ _HASH_BITS = 39
 _PLACES = (SENTENCE_START, START, END, SENTENCE_END)
 
 
-def merit(uses: Sequence[NDArray[np.integer]] | NDArray[np.int32]) -> Longs:
+def merit(uses: NDArray[np.int32]) -> Longs:
     """Rank uses, given as columns: the clearest, then a sentence of a handy length, then an early verb."""
     misfit = np.minimum(abs(uses[SENTENCE_END] - uses[SENTENCE_START] - IDEAL_BYTES), _FAR)
     delay = np.minimum(uses[START] - uses[SENTENCE_START], _FAR)
@@ -40,7 +40,8 @@ def merit(uses: Sequence[NDArray[np.integer]] | NDArray[np.int32]) -> Longs:
 
 def lines_at(text: bytes, first_line: int, places: NDArray[np.integer]) -> Longs:
     letters = np.frombuffer(text, np.uint8)
-    breaks = np.flatnonzero((letters == UNIT_END[0]) | (letters == WRAP[0]))
+    controls = np.flatnonzero(letters < ord(" "))
+    breaks = controls[(letters[controls] == UNIT_END[0]) | (letters[controls] == WRAP[0])]
     return first_line + np.searchsorted(breaks, places)
 
 
@@ -80,16 +81,17 @@ class Contest:
 
     def enter(self, batch: Batch) -> None:
         uses = batch.uses
-        if not (entering := uses[SENTENCE_END] > 0).any():
+        if not uses[SENTENCE_END].any():
             return
-        key = CUES.pack(uses[VERB], uses[FRAME], uses[MARKER], 0)
+        key, worth = CUES.pack(uses[VERB], uses[FRAME], uses[MARKER], 0), merit(uses)
+        entering = uses[SENTENCE_END] > 0
         rows = np.flatnonzero(entering if self._only is None else entering & np.isin(key, self._only))
-        key, worth = key[rows], merit(uses)[rows]
+        key, worth = key[rows], worth[rows]
         places, _ = self._best.places(key)
         np.maximum.at(self._best.cells, places, worth)
         leading = np.flatnonzero(worth == self._best.cells[places])
         rows = rows[leading]
-        chunk = batch.chunk_ids[uses[-1][rows]]
+        chunk = batch.chunk_ids[rows]
         self._rows.append(np.array([key[leading], worth[leading], chunk, *(uses[p][rows] for p in _PLACES)]))
         self._loose += len(rows)
         if self._loose >= max(_MAX_LOOSE, self._rows[0].shape[1]):

@@ -38,12 +38,22 @@ class Lists:
         """The count for each head, marker and word; with no `words`, the sum over them all."""
         head, marker = self.numbers(heads), self.numbers(markers)
         word = np.zeros_like(head) if words is None else self.numbers(words)
-        keys, wanted = self._key(self.head, self.kind, self.marker), self._key(head, kind, marker)
-        found = np.flatnonzero((np.min([head, marker, word], axis=0) >= 0) & np.isin(wanted, keys))
-        rows, counts = np.searchsorted(keys, wanted[found]), np.zeros(len(head))
+        wanted = self._key(head, kind, marker)
+        rows = np.searchsorted(self._keys[:-1], wanted)
+        found = np.flatnonzero((np.min([head, marker, word], axis=0) >= 0) & (self._keys[rows] == wanted))
+        rows, counts = rows[found], np.zeros(len(head))
         if len(found):
-            counts[found] = self.counts.sum(axis=1)[rows] if words is None else self.counts[rows, word[found]]
+            counts[found] = self._totals[rows] if words is None else self.counts[rows, word[found]]
         return counts
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        """Each row's key, and one more for whatever sorts after them all."""
+        return np.append(self._key(self.head, self.kind, self.marker), -1)
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return np.asarray(self.counts.sum(axis=1))
 
     def _key(self, head: np.ndarray, kind: np.ndarray | int, marker: np.ndarray) -> np.ndarray:
         return np.asarray((head * _KINDS + kind) * len(self.words) + marker)

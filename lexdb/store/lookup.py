@@ -59,7 +59,7 @@ def likeliest(form: str, found: dict[str, int]) -> str | None:
 
 def base_forms(form: str) -> list[str]:
     """The verbs that a lower-case word could be a form of."""
-    from lexdb.readers.parser.lemmas import lemma
+    from lexdb.corpus.lemmas import lemma
 
     return [lemma(form, tag) for tag in ("VBZ", "VBD", "VBN", "VBG")]
 

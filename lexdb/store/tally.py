@@ -26,6 +26,7 @@ from lexdb.readers.reading import (
     TIMES,
     VERB,
     VOICE,
+    WORD_COLUMNS,
 )
 from lexdb.store.numbering import Longs, SharedWords, Values
 from lexdb.store.packing import Unpacked
@@ -45,11 +46,11 @@ class Layout:
     bits: int
 
     def pack(self, head: NDArray[np.integer], kind: Column, marker: Column, word: Column) -> Longs:
-        key = np.zeros(len(head), np.int64)
-        for bits, column in ((0, kind), (WORD_BITS, head), (WORD_BITS, marker), (self.bits, word)):
+        key = np.left_shift(kind, WORD_BITS, dtype=np.int64) | head
+        for bits, column in ((WORD_BITS, marker), (self.bits, word)):
             key <<= bits
             key |= column
-        return key
+        return np.asarray(key)
 
     def unpack(self, key: Longs) -> list[Longs]:
         rest, mask = key >> self.bits, (1 << WORD_BITS) - 1
@@ -64,21 +65,21 @@ class Batch:
     """Several chunks' increments as one, so that small chunks cost little each."""
 
     def __init__(self, chunk_ids: Sequence[int], chunks: Sequence[Unpacked], vocabulary: SharedWords) -> None:
-        self.chunk_ids = np.array(chunk_ids)
-        self._numbers = vocabulary.numbers(b"".join(chunk.lines for chunk in chunks))
-        self._first_words = np.cumsum([0, *(chunk.lines.count(b"\n") for chunk in chunks[:-1])])
-        #: Each is a list of columns; the last says which of the chunks a row came from.
-        self.uses = self._columns([chunk.uses for chunk in chunks], (VERB, MARKER, *_SLOTS))
-        self.attachments = self._columns([chunk.attachments for chunk in chunks], (HEAD, PREPOSITION))
-        self.fillers = self._columns([chunk.fillers for chunk in chunks], (0, 2, 3))
+        self.chunk_ids = np.repeat(chunk_ids, [len(chunk.uses) for chunk in chunks])  # of each use
+        numbers = vocabulary.numbers(b"".join(chunk.lines for chunk in chunks)).astype(np.int32)
+        first_words = np.cumsum([0, *(chunk.lines.count(b"\n") for chunk in chunks[:-1])], dtype=np.int32)
 
-    def _columns(self, matrices: list[NDArray[np.int32]], words: Sequence[int]) -> list[NDArray[np.integer]]:
-        owner = np.repeat(np.arange(len(matrices)), [len(matrix) for matrix in matrices])
-        columns = list(np.concatenate([matrix.T for matrix in matrices], axis=1))
-        first_word = self._first_words[owner]
-        for place in words:
-            columns[place] = self._numbers[columns[place] + first_word]
-        return [*columns, owner]
+        def columns(matrices: list[NDArray[np.int32]], words: Sequence[int]) -> NDArray[np.int32]:
+            joined = np.concatenate([matrix.T for matrix in matrices], axis=1)
+            first_word = np.repeat(first_words, [len(matrix) for matrix in matrices])
+            for place in words:
+                joined[place] = numbers.take(joined[place] + first_word)
+            return joined
+
+        #: By column, with words numbered as in the vocabulary.
+        self.uses = columns([chunk.uses for chunk in chunks], WORD_COLUMNS)
+        self.attachments = columns([chunk.attachments for chunk in chunks], (HEAD, PREPOSITION))
+        self.fillers = columns([chunk.fillers for chunk in chunks], (0, 2, 3))
 
 
 class Sums:
@@ -139,7 +140,7 @@ class Tally:
         self.codes = max(self.codes, int(code.max(initial=0)) + 1)
         self.cues.add(uses[COUNT], uses[VERB], uses[FRAME], uses[MARKER], code)
         for slot, column in enumerate(_SLOTS):
-            rows = np.flatnonzero(uses[column])
+            rows = np.flatnonzero(uses[column] != 0)
             marker = uses[MARKER][rows] if column == OBLIQUE else 0
             self.fillers.add(uses[COUNT][rows], uses[VERB][rows], slot, marker, uses[column][rows])
         self.fillers.add(batch.fillers[4], *batch.fillers[:4])

@@ -80,3 +80,6 @@ def upgrade() -> None:
     for name, view in VIEWS.items():
         op.execute(f"CREATE VIEW {name} AS {view.format(spread=SPREAD[connection.dialect.name])}")
     op.execute("UPDATE best_examples SET merit = merit << 39")
+    if connection.dialect.name == "postgresql":  # it would try to compress these a second time
+        for name in ("chunk_texts", "increments"):
+            op.execute(f"ALTER TABLE {name} ALTER data SET STORAGE EXTERNAL")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexdb import frames as f
+from lexdb.corpus.lemmas import lemma
 from lexdb.errors import UsageError
 from lexdb.grammar.lexicalised.labels import notes_of
 from lexdb.grammar.lexicalised.search import Steering
@@ -50,7 +51,7 @@ class Steerer:
         self._markers: dict[str, set[str]] = defaultdict(set)
         self._verb_tags = [number for number, tag in enumerate(rules.tags) if tag.startswith("VB")]
         self._tags = [rules.labels[number] for number in self._verb_tags]
-        self._lemma = lexicon.lemma if lexicon and self._tags else None
+        self._steered = bool(lexicon and self._tags)
         if lexicon and self._tags:
             self._read(lexicon)
             self._wire(rules)
@@ -58,10 +59,10 @@ class Steerer:
     def steering(self, words: Sequence[str], tags: Floats) -> Steering:
         """`tags` rates each tag for each word, which tells `found`, the past of find, from the verb found."""
         frames, markers = np.zeros((len(words), f.NO_FRAME + 1)), np.zeros((len(words), len(words)))
-        if self._lemma:
+        if self._steered:
             forms = [word.lower() for word in words]
             for place, best in enumerate(tags[:, self._verb_tags].argmax(axis=1).tolist()):
-                if (verb := self._lemma(forms[place], self._tags[best])) in self._frames:
+                if (verb := lemma(forms[place], self._tags[best])) in self._frames:
                     frames[place] = self._frames[verb]
                     markers[place] = [_MARKER_BONUS * (form in self._markers[verb]) for form in forms]
         return Steering(self._starts, self._moves, frames, markers, self._marked)

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from lexdb.corpus.lemmas import INFLECTED, lemma
 from lexdb.corpus.tokens import Tokens
 from lexdb.kernels import kernel
 from lexdb.readers.parser.layers import Ints
-from lexdb.readers.parser.lemmas import INFLECTED, lemma
 from lexdb.readers.trees import parsed as p
 
 #: For each tag, its place in INFLECTED, or -1.

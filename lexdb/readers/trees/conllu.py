@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexdb.corpus.document import UNIT_END, WRAP
+from lexdb.corpus.lemmas import lemma
 from lexdb.errors import InputError
 from lexdb.kernels import kernel, leaf
-from lexdb.readers.parser.lemmas import lemma
 from lexdb.readers.trees.labels import conllu_tag, relation_number
 from lexdb.readers.trees.parsed import (
     END,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from lexdb.corpus.document import ESCAPES
+from lexdb.corpus.lemmas import lemma
 from lexdb.grammar.heads import head_position
 from lexdb.grammar.trees import CODE, EMPTY, Label, Tree, split_label
-from lexdb.readers.parser.lemmas import lemma
 from lexdb.readers.trees import parsed as p
 from lexdb.readers.trees.labels import penn_tag
 from lexdb.readers.trees.phrases import CLAUSES, NOMINALS, Phrase, Word, clause_relation, modifier_relation

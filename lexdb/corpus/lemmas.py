@@ -2,7 +2,7 @@
 
 import re
 
-from lexdb.readers.parser.irregular import HOMONYMS, NOUNS, PAST, PREFIXES, PRESENT, STEMS, UNINFLECTED
+from lexdb.corpus.irregular import HOMONYMS, NOUNS, PAST, PREFIXES, PRESENT, STEMS, UNINFLECTED
 
 #: The tags under which a word can differ from its lemma.
 INFLECTED = ("VB", "VBP", "VBZ", "VBD", "VBN", "VBG", "NNS")

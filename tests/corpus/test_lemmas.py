@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexdb.readers.parser.lemmas import INFLECTED, lemma
+from lexdb.corpus.lemmas import INFLECTED, lemma
 
 CASES = {
     "VBD": """stared:stare starred:star taped:tape tapped:tap googled:google phosphorylated:phosphorylate
@@ -36,5 +36,5 @@ def test_any_string_has_a_lemma(form, tag):
 
 
 def test_lemmas_load_without_numba():
-    code = "import sys, lexdb.readers.parser.lemmas; print('numba' in sys.modules)"
+    code = "import sys, lexdb.corpus.lemmas; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
