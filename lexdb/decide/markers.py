@@ -112,7 +112,7 @@ def features(tallies: Tallies, found: Contrast) -> Floats:
             root_share(found.tokens, tallies.views[ALL, verb, frame]),
             frame == NP_PP,
             purity(counts),
-            np.eye(len(PREPOSITIONS))[preposition_numbers(tallies)],
+            np.eye(len(PREPOSITIONS), dtype=bool)[preposition_numbers(tallies)],
             np.ones(len(verb)),
         ]
     )

@@ -10,6 +10,7 @@ from lexdb.decide.statistics import Floats, gamma_poisson_tail, root_share, surp
 from lexdb.decide.tallies import ALL, GOVERNED, RECIPIENT, SURE, TIGHT, VIEWS, Tallies, purity
 from lexdb.frames import INF, NO_FRAME, NP_INF, NP_PP
 from lexdb.intervals import wilson
+from lexdb.memory import release_memory
 
 #: How many of the commonest prepositions describe a verb.
 PREPOSITIONS = 13
@@ -47,7 +48,9 @@ def sources(tallies: Tallies) -> Floats:
 
 def describe(tallies: Tallies, leaks: Floats, found: markers.Contrast) -> Features:
     null = _null(tallies, leaks)
-    return Features(_whole(tallies), _own(tallies, null, found), null)
+    own = _own(tallies, null, found)
+    release_memory()
+    return Features(_whole(tallies), own, null)
 
 
 def confidence(tallies: Tallies, features: Features, weights: Floats) -> Floats:

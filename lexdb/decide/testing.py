@@ -27,6 +27,7 @@ from lexdb.decide.statistics import (
 )
 from lexdb.decide.tallies import ALL, Tallies, tally
 from lexdb.frames import BRENT_FRAMES, FRAMES, NO_FRAME
+from lexdb.memory import release_memory
 
 #: An entry is rejected only below this confidence.
 DISBELIEF = 0.2
@@ -48,7 +49,9 @@ def decide(evidence: Evidence, reader: str, settings: Settings) -> Decision:
     fitted = Parameters.from_json(settings.calibration) if settings.calibration else shipped(reader)
     tallies = tally(evidence)
     found = markers.contrast(tallies, fitted.adjuncts)
+    release_memory()
     frames = _frames(tallies, profile.describe(tallies, fitted.leaks, found), reader, settings, fitted)
+    release_memory()
     return Decision(frames, _markers(tallies, found, frames, settings.favour or "", fitted))
 
 

@@ -19,6 +19,7 @@ from lexdb.store.spool import Spool
 
 _LOAD = 8 << 20  # compressed bytes in one transaction
 _PER_FILE = 4000  # what a file weighs beside its bytes
+_SAMPLE, _SMALL_BYTES = 100, 10_000
 _FINISHED = None  # marks the end of a location's documents
 
 
@@ -75,7 +76,8 @@ def store(
             stored.errors.append(str(error))
     found = [place for place in found if place.removesuffix("-journal") != database.name]
 
-    loads = gathered(lambda place: _spools(place, request, tight), found, jobs or cores(), _weight, _LOAD)
+    jobs = 1 if _are_small(found) else jobs or cores()
+    loads = gathered(lambda place: _spools(place, request, tight), found, jobs, _weight, _LOAD)
     with closing(loads):
         for load in loads:
             stored.errors += [str(item) for item in load if isinstance(item, InputError)]
@@ -85,6 +87,14 @@ def store(
             progress("storing", done, len(found))
     stored.errors.sort()
     return stored
+
+
+def _are_small(places: list[str]) -> bool:
+    """A small file's work is nearly all Python, in which threads only hinder each other."""
+    sample = places[:: len(places) // _SAMPLE + 1]
+    with suppress(OSError, ValueError):  # such as a URL
+        return sum(map(os.path.getsize, sample)) < _SMALL_BYTES * len(sample)
+    return False
 
 
 def _weight(item: Spool | InputError | None) -> int:

@@ -3,9 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from queue import Empty, Queue
-from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from lexdb.memory import release_memory
 
@@ -34,67 +32,71 @@ def gathered(
 
     Threads run at most one load ahead of the caller. They stop when it closes the generator.
     """
-    results: Queue[Any] = Queue()
-    room = threading.Condition()
+    tray: _Tray[B] = _Tray(jobs, load)
     remaining, turn = iter(tasks), threading.Lock()
-    ahead, stopped = 0, False
 
     def take() -> Any:
         with turn:
             return next(remaining, _FINISHED)
 
     def run() -> None:
-        nonlocal ahead
         try:
             for task in iter(take, _FINISHED):
-                for result in work(task):
-                    with room:
-                        while ahead >= load and not stopped:
-                            room.wait()
-                        ahead += weigh(result)
-                    if stopped:
-                        return
-                    results.put(result)
+                if not all(tray.put(result, weigh(result)) for result in work(task)):
+                    break
         except BaseException as error:
-            results.put(_Failure(error))
-        finally:
-            results.put(_FINISHED)
+            tray.leave(error)
+        else:
+            tray.leave(None)
 
     for _ in range(jobs):  # daemons, because one may wait for ever on standard input
         threading.Thread(target=run, daemon=True).start()
     try:
-        for batch in _loads(results, jobs, weigh, load):
-            with room:
-                ahead -= sum(map(weigh, batch))
-                room.notify_all()
-            yield batch
+        yield from tray.loads()
     finally:
-        with room:
-            stopped = True
-            room.notify_all()
+        tray.close()
         release_memory()
 
 
-class _Failure:
-    def __init__(self, error: BaseException) -> None:
-        self.error = error
+class _Tray(Generic[B]):
+    """Where threads leave results. The taker is woken once a load, since waking it is dear."""
 
+    def __init__(self, threads: int, load: int) -> None:
+        self._changed = threading.Condition()
+        self._results: list[B] = []
+        self._threads, self._load, self._weight, self._closed = threads, load, 0, False
+        self._error: BaseException | None = None
 
-def _loads(results: Queue[Any], running: int, weigh: Callable[[B], int], load: int) -> Iterator[list[B]]:
-    while running:
-        batch: list[B] = []
-        weight, deadline = 0, monotonic() + _PATIENCE
-        while running and weight < load:
-            try:
-                result = results.get(timeout=max(deadline - monotonic(), 0))
-            except Empty:
-                break
-            if isinstance(result, _Failure):
-                raise result.error
-            if result is _FINISHED:
-                running -= 1
-            else:
-                batch.append(result)
-                weight += weigh(result)
-        if batch:
-            yield batch
+    def put(self, result: B, weight: int) -> bool:
+        """Wait for room, and say whether results are still wanted."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._weight < self._load or self._closed)
+            self._results.append(result)
+            self._weight += weight
+            if self._weight >= self._load:
+                self._changed.notify_all()
+            return not self._closed
+
+    def leave(self, error: BaseException | None) -> None:
+        with self._changed:
+            self._error = self._error or error  # first, since the taker looks without the lock
+            self._threads -= 1
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def loads(self) -> Iterator[list[B]]:
+        while self._threads or self._results or self._error:
+            with self._changed:
+                self._changed.wait_for(
+                    lambda: self._weight >= self._load or not self._threads or self._error, _PATIENCE
+                )
+                if self._error:
+                    raise self._error
+                results, self._results, self._weight = self._results, [], 0
+                self._changed.notify_all()
+            if results:
+                yield results

@@ -23,9 +23,10 @@ from lexdb.readers.reading import (
 from lexdb.store import counts, state
 from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, fetch
-from lexdb.store.examples import lines_at, merit, quotations, texts
+from lexdb.store.examples import merit
 from lexdb.store.folding import batches
 from lexdb.store.packing import Matrix
+from lexdb.store.quoting import lines_before, quotations, texts
 from lexdb.store.tables import chunks, corpora, source_chunks, sources
 from lexdb.table import Table
 
@@ -66,7 +67,7 @@ def find(connection: Connection, pool: Sequence[str], wanted: Wanted, limit: int
         rows = np.flatnonzero(merit(best[chunk].uses.T) >= least)
         uses, markers = best[chunk].uses[rows], [best[chunk].markers[row] for row in rows]
         quoted = quotations(text, uses[:, [SENTENCE_START, START, END, SENTENCE_END]])
-        lines = lines_at(text, first_line, uses[:, START]).tolist()
+        lines = (first_line + lines_before(text, uses[:, START])).tolist()
         for worth, use, marker, quotation, line in zip(
             merit(uses.T).tolist(), uses.tolist(), markers, quoted, lines, strict=True
         ):

@@ -1,32 +1,31 @@
 """The best example of each verb, frame and marker. The choice depends on the sentences alone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection, delete, select
 from xxhash import xxh3_64_intdigest
 
-from lexdb.corpus.document import UNIT_END, WRAP
+from lexdb.corpus.document import WRAP
 from lexdb.frames import FRAMES
+from lexdb.grouping import grouped
 from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
 from lexdb.store.dialects import among, fetch, merge_many
 from lexdb.store.numbering import Longs, SharedWords, Values
-from lexdb.store.overlapping import overlapped
-from lexdb.store.packing import decompress, unpack
-from lexdb.store.tables import best_examples, chunk_texts, chunks, increments
+from lexdb.store.quoting import lines_before, quotations, texts
+from lexdb.store.tables import best_examples
 from lexdb.store.tally import CUES, Batch, run_starts
 
 Key = tuple[str, str, str]
-_Packed = tuple[int, int, str, bytes]  # a chunk's id, first line and kind, and the data that holds its text
-Quotation = tuple[str, int, int]  # a sentence, and its verb's start and end in characters
 
 IDEAL_BYTES = 60
-#: How far from its verb a sentence is cut: when it is looked up, and when it is stored as the best.
-CONTEXT_BYTES, STORED_CONTEXT_BYTES = 300, 80
+#: How far from its verb a stored sentence is cut.
+STORED_CONTEXT_BYTES = 80
 _FAR = 1023
 _MAX_LOOSE = 100_000
-_CHUNKS_AT_ONCE, _VERBS_AT_ONCE = 16, 5000
+_VERBS_AT_ONCE = 5000
+_JOINED_BYTES = 200_000
 _HASH_BITS = 39
 _PLACES = (SENTENCE_START, START, END, SENTENCE_END)
 
@@ -36,25 +35,6 @@ def merit(uses: NDArray[np.int32]) -> Longs:
     misfit = np.minimum(abs(uses[SENTENCE_END] - uses[SENTENCE_START] - IDEAL_BYTES), _FAR)
     delay = np.minimum(uses[START] - uses[SENTENCE_START], _FAR)
     return np.asarray(uses[CLARITY].astype(np.int64) << 20 | (_FAR - misfit) << 10 | _FAR - delay)
-
-
-def lines_at(text: bytes, first_line: int, places: NDArray[np.integer]) -> Longs:
-    letters = np.frombuffer(text, np.uint8)
-    controls = np.flatnonzero(letters < ord(" "))
-    breaks = controls[(letters[controls] == UNIT_END[0]) | (letters[controls] == WRAP[0])]
-    return first_line + np.searchsorted(breaks, places)
-
-
-def quotations(text: bytes, places: NDArray[np.integer], context: int = CONTEXT_BYTES) -> Iterator[Quotation]:
-    """Quote from a chunk. Each row of `places` is a sentence's start, a verb's start and end, and its end."""
-    for opening, start, end, closing in places.tolist():
-        before, after = text[opening:start], text[end:closing]
-        if len(before) > context:
-            before = b"... " + before[-context:].partition(b" ")[2]
-        if len(after) > context:
-            after = after[:context].rpartition(b" ")[0] + b" ..."
-        left, verb, right = before.decode(), text[start:end].decode(), after.decode()
-        yield (left + verb + right).replace("\r", " "), len(left), len(left) + len(verb)
 
 
 def _hashes(text: bytes, starts: Longs, ends: Longs) -> Longs:
@@ -112,27 +92,35 @@ class Contest:
         keys = list(zip(words[verb], np.array(FRAMES, object)[frame], words[marker], strict=True))
         best, best_line = _stored(connection, keys)
         rows = rows[:, rows[1] >= best[rows[0]] >> _HASH_BITS]
-        rows = rows[:, np.argsort(rows[2], kind="stable")]
-        starts = run_starts(rows[2])
-        by_chunk = dict(zip(rows[2, starts].tolist(), np.split(rows, starts, axis=1)[1:], strict=True))
         winners = {}
-        for chunk, first_line, text in texts(connection, list(by_chunk), version):
-            (key, worth, _), places = by_chunk[chunk][:3], by_chunk[chunk][3:]
+        for text, (key, worth, chunk, line, *places) in _in_their_texts(connection, rows, version):
             worth = worth << _HASH_BITS | _hashes(text, places[0], places[3])
-            line = lines_at(text, first_line, places[1])
             won = np.flatnonzero((worth > best[key]) | (worth == best[key]) & (line < best_line[key]))
             won = won[np.lexsort((line[won], -worth[won], key[won]))]
             won = won[run_starts(key[won])]
-            key, worth, line = key[won], worth[won], line[won]
-            best[key], best_line[key] = worth, line
-            quoted = quotations(text, places[:, won].T, STORED_CONTEXT_BYTES)
-            for n, merit_, at, (sentence, start, end) in zip(
-                key.tolist(), worth.tolist(), line.tolist(), quoted, strict=True
-            ):
-                winners[n] = *keys[n], merit_, chunk, at, start, end, sentence
+            best[key[won]], best_line[key[won]] = worth[won], line[won]
+            quoted = quotations(text, np.transpose(places)[won], STORED_CONTEXT_BYTES)
+            figures = np.transpose([key, worth, chunk, line])[won].tolist()
+            for (number, *figure), (sentence, start, end) in zip(figures, quoted, strict=True):
+                winners[number] = *keys[number], *figure, start, end, sentence
         change = ", ".join(f"{c.name} = {{new}}.{c.name}" for c in best_examples.c if not c.primary_key)
         if winners:
             merge_many(connection, best_examples, sorted(winners.values()), change)
+
+
+def _in_their_texts(connection: Connection, rows: Longs, version: str) -> Iterator[tuple[bytes, list[Longs]]]:
+    """A contest's rows by text, with their lines before their places. Short texts are joined."""
+    rows = rows[:, np.argsort(rows[2], kind="stable")]
+    found = texts(connection, rows[2, run_starts(rows[2])].tolist(), version)
+    for group in grouped(((one, len(one[2])) for one in found), _JOINED_BYTES):
+        chunk_ids, first_lines, pieces = zip(*group, strict=True)
+        text, offsets = b"".join(pieces), np.cumsum([0, *map(len, pieces[:-1])])
+        first, last = np.searchsorted(rows[2], [chunk_ids[0], chunk_ids[-1] + 1])
+        key, worth, chunk, *places = rows[:, first:last]
+        owner = np.searchsorted(chunk_ids, chunk)
+        places = [place + offsets[owner] for place in places]
+        above, lines = np.split(lines_before(text, np.append(offsets, places[1])), [len(offsets)])
+        yield text, [key, worth, chunk, (first_lines - above)[owner] + lines, *places]
 
 
 def _stored(connection: Connection, keys: list[Key]) -> tuple[Longs, Longs]:
@@ -146,26 +134,6 @@ def _stored(connection: Connection, keys: list[Key]) -> tuple[Longs, Longs]:
             if (number := numbers.get(row[:3])) is not None:
                 merits[number], lines[number] = row[3:]
     return np.array(merits, np.int64), np.array(lines, np.int64)
-
-
-def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[tuple[int, int, bytes]]:
-    """Each chunk's id, its first line, and the text that its uses' offsets point into."""
-    return overlapped(_opened, _packed_texts(connection, chunk_ids, version), ahead=_CHUNKS_AT_ONCE)
-
-
-def _packed_texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[_Packed]:
-    c, place = chunks.c, select(chunks.c.id, chunks.c.line, chunks.c.kind)
-    plain = place.add_columns(chunk_texts.c.data).join(chunk_texts).where(c.kind == "text")
-    parsed = place.add_columns(increments.c.data).join(increments).where(c.kind != "text")
-    for first in range(0, len(chunk_ids), _CHUNKS_AT_ONCE):
-        wanted = among(connection, c.id, chunk_ids[first : first + _CHUNKS_AT_ONCE])
-        yield from fetch(connection, plain.where(wanted))
-        yield from fetch(connection, parsed.where(wanted, increments.c.version == version))
-
-
-def _opened(row: _Packed) -> tuple[int, int, bytes]:
-    chunk, line, kind, data = row
-    return chunk, line, decompress(data) if kind == "text" else unpack(data).text
 
 
 def forget(connection: Connection, chunk_ids: Iterable[int]) -> set[Key]:
