@@ -74,3 +74,5 @@ def main() -> None:
         (_holding(app, "".join(sys.argv[1:2])) or app)()
     except (LexdbError, OSError) as error:
         sys.exit(f"lexdb: {printable(str(error))}")
+    finally:
+        gc.freeze()  # or Python would search every object for cycles on its way out

@@ -67,7 +67,7 @@ def store(
 ) -> Stored:
     """Store every text under the paths. One that cannot be read is reported, and the others go on."""
     with database.write(Lock.CHUNKS) as connection:
-        tight = state.choose_reader(connection, request.reader, DEFAULT_READER) == DEFAULT_READER
+        reader = state.choose_reader(connection, request.reader, DEFAULT_READER)
     stored, found, done = Stored(), [], 0
     for path in paths:
         try:
@@ -77,7 +77,7 @@ def store(
     found = [place for place in found if place.removesuffix("-journal") != database.name]
 
     jobs = 1 if _are_small(found) else jobs or cores()
-    loads = gathered(lambda place: _spools(place, request, tight), found, jobs, _weight, _LOAD)
+    loads = gathered(lambda place: _spools(place, request, reader), found, jobs, _weight, _LOAD)
     with closing(loads):
         for load in loads:
             stored.errors += [str(item) for item in load if isinstance(item, InputError)]
@@ -101,12 +101,12 @@ def _weight(item: Spool | InputError | None) -> int:
     return _PER_FILE + item.stored_bytes if isinstance(item, Spool) else 0
 
 
-def _spools(location: str, request: Request, tight: bool) -> Iterator[Spool | InputError | None]:
+def _spools(location: str, request: Request, reader: str) -> Iterator[Spool | InputError | None]:
     before = stamp(location)
     try:
         for document in documents(location, request.options):
             try:
-                spool = _spool(document, before, request.chunk_bytes, tight)
+                spool = _spool(document, before, request.chunk_bytes, reader)
             except InputError as error:
                 yield error
                 continue
@@ -119,10 +119,10 @@ def _spools(location: str, request: Request, tight: bool) -> Iterator[Spool | In
     yield _FINISHED
 
 
-def _spool(document: Document, stamp: str | None, chunk_bytes: int, tight: bool) -> Spool:
+def _spool(document: Document, stamp: str | None, chunk_bytes: int, reader: str) -> Spool:
     """Trees are tried before they are stored: half a file, and then its mended whole, would count twice."""
     try:
-        spool = Spool(document, stamp, chunk_bytes, tight)
+        spool = Spool(document, stamp, chunk_bytes, reader)
     except OSError as error:
         raise StoreError(
             f"{document.name}: cannot write a temporary file ({error.strerror}): free space, or set TMPDIR"

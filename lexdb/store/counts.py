@@ -1,17 +1,17 @@
 """Adding a tally to the count tables. Callers hold Lock.COUNTS."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import compress, repeat
 
 import numpy as np
 import orjson
-from sqlalchemy import Connection, Table, delete, func, select
+from sqlalchemy import Connection, Table, delete, exists, func, select
 
 from lexdb.grouping import grouped
 from lexdb.readers.stems import stems, verbs_of
 from lexdb.store.dialects import among, among_keys, fetch, insert_many
 from lexdb.store.merging import EMPTY, Spelling, merged
-from lexdb.store.numbering import Longs
 from lexdb.store.tables import KINDS, cue_lists, form_lists, site_lists, slot_lists
 from lexdb.store.tally import Tally, run_starts
 
@@ -28,34 +28,35 @@ def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: boo
         (site_lists, tally.attachments, spelling.ranks),
         (slot_lists, tally.fillers, spelling.ranks),
     ):
-        for kind, (*key, count) in sums.slices(spelling.ranks, word_ranks, _ROWS_AT_ONCE):
-            _change(connection, table, KINDS[table][kind], part, [*key, sign * count], spelling)
+        held = connection.scalar(select(exists().where(table.c.part_id == part)))
+        for kind, (head, marker, word, count) in sums.slices(spelling.ranks, word_ranks, _ROWS_AT_ONCE):
+            starts, key = np.append(run_starts(head), len(head)), (KINDS[table][kind], part)
+            heads = spelling.words(head[starts[:-1]])
+            stored = _taken_out(connection, table, heads, *key) if held else [[EMPTY] * len(heads)]
+            for lists in stored:
+                bounds, rows = starts[: len(lists) + 1], slice(starts[0], starts[len(lists)])
+                changes = marker[rows], word[rows], sign * count[rows]
+                details, totals = merged(lists, bounds - bounds[0], *changes, spelling)
+                changed = zip(heads, *map(repeat, key), totals, details, strict=False)
+                insert_many(connection, table, compress(changed, totals))
+                starts, heads = starts[len(lists) :], heads[len(lists) :]
 
 
-def _change(
-    connection: Connection, table: Table, kind: str, part: int, columns: list[Longs], spelling: Spelling
-) -> None:
-    """Stored lists may be far longer than their changes, so only some are taken out at a time."""
-    head, *changes = columns
-    starts = np.append(run_starts(head), len(head))
-    heads, c = spelling.ranked[head[starts[:-1]]].tolist(), table.c
+def _taken_out(
+    connection: Connection, table: Table, heads: list[str], kind: str, part: int
+) -> Iterator[list[str]]:
+    """Delete the heads' lists and give them in order, some at a time, since they may be long."""
+    c = table.c
     here = c.kind == kind, c.part_id == part
-    known = dict(
+    sizes = dict(
         fetch(connection, select(c.head, c.count).where(*here, among_keys(connection, c.head, heads)))
     )
-    first = 0
-    for some in grouped(zip(heads, map(known.get, heads, repeat(0)), strict=True), _TOKENS_AT_ONCE):
+    for some in grouped(((head, sizes.get(head, 0)) for head in heads), _TOKENS_AT_ONCE):
         stored = {}
-        if old := [name for name in some if name in known]:
+        if old := [head for head in some if head in sizes]:
             taking = delete(table).where(*here, among_keys(connection, c.head, old))
             stored = dict(fetch(connection, taking.returning(c.head, c.detail)))
-        bounds, first = starts[first : first + len(some) + 1], first + len(some)
-        marker, word, change = (column[bounds[0] : bounds[-1]] for column in changes)
-        lists = list(map(stored.get, some, repeat(EMPTY)))
-        details, totals = merged(lists, bounds - bounds[0], marker, word, change, spelling)
-        insert_many(
-            connection, table, compress(zip(repeat(part), totals, some, repeat(kind), details), totals)
-        )
+        yield [stored.get(head, EMPTY) for head in some]
 
 
 def clear(connection: Connection) -> None:
@@ -84,7 +85,7 @@ def settle_verbs(connection: Connection) -> None:
                 counts[verb_of[form], frame if holds else "", part] += tokens
     connection.execute(delete(cue_lists))
     rows = (
-        (part, count, verb, frame, orjson.dumps({"": {"0": count}}).decode())
+        (verb, frame, part, count, orjson.dumps({"": {"0": count}}).decode())
         for (verb, frame, part), count in sorted(counts.items())
     )
     insert_many(connection, cue_lists, rows)

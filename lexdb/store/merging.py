@@ -16,19 +16,25 @@ from lexdb.store.numbering import Longs
 
 EMPTY = "{}"
 _QUOTE, _BACKSLASH, _COMMA, _COLON, _OPEN, _CLOSE, _ZERO, _LINE = b'"\\,:{}0\n'
+_BETWEEN = b",\n  "  # the items of an indented array; no string holds a line feed
 _FRAMING = 25  # the most bytes that an entry takes beside its marker and word
 
 
 class Spelling:
-    """Words as JSON strings, end to end. A word's rank is its place in the order of their bytes."""
+    """Words as JSON strings, in one text. A word's rank is its place in the order of their bytes."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        spelt = orjson.dumps(words, option=orjson.OPT_INDENT_2)[4:-2].split(b",\n  ")
-        order = sorted(range(len(spelt)), key=spelt.__getitem__)
-        self.ranks, self.ranked = np.argsort(order), np.array(words, object)[order]
-        self.letters = b"".join(map(spelt.__getitem__, order))
-        self.lengths = np.fromiter(map(len, spelt), np.int64)[order]
-        self.starts = np.cumsum(self.lengths) - self.lengths
+        self.letters = orjson.dumps(words, option=orjson.OPT_INDENT_2)[len(_BETWEEN) : -2]
+        spelt = self.letters.split(_BETWEEN)
+        order = np.array(sorted(range(len(spelt)), key=spelt.__getitem__))
+        self.ranks, self._words, self._order = np.empty_like(order), words, order
+        self.ranks[order] = np.arange(len(order))
+        lengths = np.fromiter(map(len, spelt), np.int64)
+        steps = lengths + len(_BETWEEN)
+        self.lengths, self.starts = lengths[order], (np.cumsum(steps) - steps)[order]
+
+    def words(self, ranks: Longs) -> list[str]:
+        return list(map(self._words.__getitem__, self._order[ranks].tolist()))
 
 
 @leaf

@@ -29,7 +29,9 @@ FORMAT = 1
 FILLER_COLUMNS = 5  # verb, slot, marker, word, count
 _WIDTHS = (USE_COLUMNS, ATTACHMENT_COLUMNS, FILLER_COLUMNS)
 _HEADER = struct.Struct("<6i")
-_SHORT_TEXT = 1 << 16
+#: The slower the reader, the more time a long text's compression is worth.
+LEVELS = {"parser": 6, "manning": 3, "brent": 1}
+_QUICK, _SHORT_TEXT = 1, 1 << 16
 _OWN_BLOCK = 2000  # a longer piece gets a block, and so a code table, to itself
 
 Matrix = NDArray[np.int32]
@@ -59,18 +61,16 @@ class Unpacked:
 
 class _Codecs(threading.local):
     def __init__(self) -> None:
-        self.quick, self.usual, self.tight = (
-            zstandard.ZstdCompressor(level=level, write_checksum=True) for level in (1, 3, 6)
-        )
+        levels = {_QUICK, *LEVELS.values()}
+        self.compressors = {n: zstandard.ZstdCompressor(level=n, write_checksum=True) for n in levels}
         self.decompressor = zstandard.ZstdDecompressor()
 
 
 _codecs = _Codecs()
 
 
-def compress(data: bytes, tight: bool = False) -> bytes:
-    """`tight` saves 6% of a long text in over twice the time, which is little beside parsing it."""
-    return (_codecs.tight if tight and len(data) > _SHORT_TEXT else _codecs.usual).compress(data)
+def compress(text: bytes, reader: str) -> bytes:
+    return _codecs.compressors[LEVELS[reader] if len(text) > _SHORT_TEXT else _QUICK].compress(text)
 
 
 def decompress(data: bytes) -> bytes:
@@ -88,8 +88,8 @@ def pack(reading: Reading) -> bytes:
     for matrix in matrices:
         pieces += _planes(matrix)
     if len(reading.uses) < _OWN_BLOCK:
-        return _codecs.quick.compress(b"".join(pieces))
-    stream = _codecs.quick.compressobj(size=sum(map(len, pieces)))
+        return _codecs.compressors[_QUICK].compress(b"".join(pieces))
+    stream = _codecs.compressors[_QUICK].compressobj(size=sum(map(len, pieces)))
     blocks = [stream.compress(piece) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for piece in pieces]
     return b"".join([*blocks, stream.flush()])
 

@@ -31,10 +31,10 @@ class Piece:
 class Spool:
     """Takes little memory whatever the document's size: the rest goes to a temporary file."""
 
-    def __init__(self, document: Document, stamp: str | None, chunk_bytes: int, tight: bool) -> None:
+    def __init__(self, document: Document, stamp: str | None, chunk_bytes: int, reader: str) -> None:
         self.path = storable(document.name)
         self.format, self.kind, self.stamp = document.format, document.kind, stamp
-        self._chunk_bytes, self._tight = chunk_bytes, tight
+        self._chunk_bytes, self._reader = chunk_bytes, reader
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         self._index: list[tuple[str, int, int, int, int, int]] = []
         fingerprint = Fingerprint(self.kind)
@@ -53,7 +53,7 @@ class Spool:
         self._file.close()
 
     def piece(self, chunk: Chunk) -> Piece:
-        data = compress(chunk.text, self._tight)
+        data = compress(chunk.text, self._reader)
         return Piece(chunk.digest, chunk.start, chunk.line, len(chunk.text), chunk.words, data)
 
     def pieces(self) -> Iterator[Piece]:

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    PrimaryKeyConstraint,
     Table,
     Text,
 )
@@ -132,22 +131,17 @@ increments = Table(
 # Counts
 
 
-def _lists(name: str) -> Table:
+def _lists(name: str, short: bool = False) -> Table:
     """`detail` breaks a row's count down, as JSON: {marker: {word: count}}. `merging` has the exact form."""
-    columns = (
-        _key("part_id", Id),
-        _value("count", BigInteger),
-        _key("head"),
-        _key("kind"),
-        _value("detail", Text),
-    )
-    return Table(name, metadata, *columns, PrimaryKeyConstraint("head", "kind", "part_id"))
+    key = _key("head"), _key("kind"), _key("part_id", Id)
+    figures = _value("count", BigInteger), _value("detail", Text)
+    return Table(name, metadata, *key, *figures, sqlite_with_rowid=not short)
 
 
 # A verb and a frame. The word is a numeral: twice the cue, and 1 more if passive.
 cue_lists = _lists("cue_lists")
 # The same by word form, for Brent's reader; `cue_lists` is then derived from these.
-form_lists = _lists("form_lists")
+form_lists = _lists("form_lists", short=True)
 # A verb and a slot. The word fills it.
 slot_lists = _lists("slot_lists")
 # A preposition and a kind of site. The word is the head that it was seen with.

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-from lexdb.migrations.columns import ID, WORD
+from lexdb.migrations.columns import ID, KEY, WORD
 
 revision = "lexdb_0003"
 down_revision = "lexdb_0002"
@@ -61,12 +61,12 @@ def upgrade() -> None:
     for name, source in SOURCES.items():
         table = op.create_table(
             name,
-            sa.Column("part_id", ID),
+            sa.Column("head", WORD, **KEY),
+            sa.Column("kind", WORD, **KEY),
+            sa.Column("part_id", ID, **KEY),
             sa.Column("count", sa.BigInteger, nullable=False),
-            sa.Column("head", WORD),
-            sa.Column("kind", WORD),
             sa.Column("detail", sa.Text, nullable=False),
-            sa.PrimaryKeyConstraint("head", "kind", "part_id"),
+            sqlite_with_rowid=name != "form_lists",
         )
         query = sa.text(f"{source} ORDER BY 2, 3, 1").execution_options(yield_per=5000)
         with connection.execute(query) as old:
