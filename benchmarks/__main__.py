@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 
@@ -17,7 +18,7 @@ def main() -> None:
     options = parser.parse_args()
     failed = []
     for name in options.names or names:
-        print(f"\n== {name}", flush=True)
+        print(f"\n== {name}, from {time.strftime('%H:%M')}", flush=True)
         if subprocess.call([sys.executable, "-m", f"benchmarks.{name}", "--data", options.data]):
             failed.append(name)
     sys.exit(f"These did not finish: {', '.join(failed)}" if failed else 0)

@@ -90,6 +90,7 @@ def extremes(corpus: Path, folder: Path, reader: str, only: str | None) -> None:
         report(f"{reader}, {name}: peak MB", cost.megabytes, most=500)
         return cost.seconds
 
+    measure(LEXDB, "ingest", folder / "usual/0.txt", "--reader", reader, "--db", folder / "compile.db")
     usual = ingest("usual")
     if only != "line":
         report(f"{SMALL_FILES:,} small files, share of the usual rate", usual / ingest("small"), least=0.5)
@@ -100,13 +101,16 @@ def extremes(corpus: Path, folder: Path, reader: str, only: str | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--extremes", metavar="READER", help="time `lexdb ingest` on the extremes instead")
-    parser.add_argument("--only", choices=("small", "line"), help="one of the extremes")
+    parser.add_argument(
+        "--reader", default="parser", help="for the extremes; the targets are for the default"
+    )
+    parser.add_argument("--only", choices=("formats", "small", "line"))
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if arguments.extremes:
-            extremes(arguments.data / "corpus", Path(folder), arguments.extremes, arguments.only)
-        else:
+    if arguments.only != "formats":  # first, because a child's peak memory is at least its parent's
+        with tempfile.TemporaryDirectory() as folder:
+            extremes(arguments.data / "corpus", Path(folder), arguments.reader, arguments.only)
+    if arguments.only in (None, "formats"):
+        with tempfile.TemporaryDirectory() as folder:
             formats(arguments.data / "corpus", Path(folder))
 
 

@@ -115,6 +115,7 @@ def installed(peers: Path) -> tuple[str, Path]:
                 "-qy",
                 "-p",
                 peers / "data",
+                "--override-channels",
                 "-c",
                 "conda-forge",
                 "--no-deps",

@@ -102,7 +102,18 @@ def install_spacy() -> str:
     python, packages = PEER / "bin" / "python", ("spacy", "spacy-model-en_core_web_sm")
     if not python.exists():
         subprocess.run(
-            ["micromamba", "create", "-yq", "-p", PEER, "-c", "conda-forge", *packages], check=True
+            [
+                "micromamba",
+                "create",
+                "-yq",
+                "-p",
+                PEER,
+                "--override-channels",
+                "-c",
+                "conda-forge",
+                *packages,
+            ],
+            check=True,
         )
     return str(python)
 
