@@ -13,6 +13,7 @@ import typer
 from lexdb import __version__
 from lexdb.cli.output import printable, say
 from lexdb.errors import LexdbError
+from lexdb.memory import share_one_heap
 
 app = typer.Typer(
     help="Learn verbs' subcategorization frames from English text.",
@@ -66,6 +67,7 @@ class _Messages(logging.StreamHandler):  # type: ignore[type-arg]
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin beside our own
     gc.set_threshold(100_000)  # importing and counting make many objects, and next to no cycles
+    share_one_heap()
     log = logging.getLogger("lexdb")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)

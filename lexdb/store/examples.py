@@ -1,6 +1,7 @@
 """The best example of each verb, frame and marker. The choice depends on the sentences alone."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,8 @@ from xxhash import xxh3_64_intdigest
 
 from lexdb.corpus.document import WRAP
 from lexdb.frames import FRAMES
-from lexdb.grouping import grouped
 from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
-from lexdb.store.dialects import among, fetch, merge_many
+from lexdb.store.dialects import among, among_keys, fetch, merge_many
 from lexdb.store.numbering import Longs, SharedWords, Values
 from lexdb.store.quoting import lines_before, quotations, texts
 from lexdb.store.tables import best_examples
@@ -23,9 +23,9 @@ IDEAL_BYTES = 60
 #: How far from its verb a stored sentence is cut.
 STORED_CONTEXT_BYTES = 80
 _FAR = 1023
-_MAX_LOOSE = 100_000
-_VERBS_AT_ONCE = 5000
-_JOINED_BYTES = 200_000
+_MAX_LOOSE, _MAX_TIES = 100_000, 800_000
+_KEYS_AT_ONCE = 10_000
+_MERIT, _LINE = 0, 2  # among the table's figures
 _HASH_BITS = 39
 _PLACES = (SENTENCE_START, START, END, SENTENCE_END)
 
@@ -49,8 +49,8 @@ class Contest:
     def __init__(self, vocabulary: SharedWords, only: set[Key] | None = None) -> None:
         self._vocabulary = vocabulary
         self._best = Values()
-        self._rows = [np.zeros((7, 0), np.int64)]  # the key, merit, chunk and the four places
-        self._loose = 0
+        self._blocks: list[Longs] = []  # for each batch, rows of key, merit, chunk and the four places
+        self._kept = self._loose = 0  # rows that led when last sifted, and rows since
         self._only = None
         if only is not None:
             verb, frame, marker = zip(*only, strict=True)
@@ -72,68 +72,100 @@ class Contest:
         leading = np.flatnonzero(worth == self._best.cells[places])
         rows = rows[leading]
         chunk = batch.chunk_ids[rows]
-        self._rows.append(np.array([key[leading], worth[leading], chunk, *(uses[p][rows] for p in _PLACES)]))
+        self._blocks.append(
+            np.array([key[leading], worth[leading], chunk, *(uses[p][rows] for p in _PLACES)])
+        )
         self._loose += len(rows)
-        if self._loose >= max(_MAX_LOOSE, self._rows[0].shape[1]):
-            self._rows, self._loose = [self._leaders()], 0
+        if self._loose >= max(_MAX_LOOSE, self._kept // 2):
+            self._sift()
 
-    def _leaders(self) -> Longs:
-        def still(rows: Longs) -> Longs:
+    def is_full(self) -> bool:
+        """Repeated sentences all tie."""
+        return self._kept >= _MAX_TIES
+
+    def _sift(self) -> None:
+        for number, rows in enumerate(self._blocks):
             places, _ = self._best.places(np.ascontiguousarray(rows[0]))
-            return rows[:, rows[1] == self._best.cells[places]]
-
-        return np.concatenate(list(map(still, self._rows)), axis=1)
+            self._blocks[number] = rows[:, rows[1] == self._best.cells[places]]
+        self._kept, self._loose = sum(rows.shape[1] for rows in self._blocks), 0
 
     def write(self, connection: Connection, version: str) -> None:
         """Store the winners that beat what is stored. Of a sentence's copies, the lowest line wins."""
-        rows = self._leaders()
-        packed, rows[0] = np.unique(rows[0], return_inverse=True)
-        words, (verb, frame, marker, _) = np.array(self._vocabulary.words, object), CUES.unpack(packed)
-        keys = list(zip(words[verb], np.array(FRAMES, object)[frame], words[marker], strict=True))
-        best, best_line = _stored(connection, keys)
-        rows = rows[:, rows[1] >= best[rows[0]] >> _HASH_BITS]
-        winners = {}
-        for text, (key, worth, chunk, line, *places) in _in_their_texts(connection, rows, version):
-            worth = worth << _HASH_BITS | _hashes(text, places[0], places[3])
-            won = np.flatnonzero((worth > best[key]) | (worth == best[key]) & (line < best_line[key]))
-            won = won[np.lexsort((line[won], -worth[won], key[won]))]
-            won = won[run_starts(key[won])]
-            best[key[won]], best_line[key[won]] = worth[won], line[won]
-            quoted = quotations(text, np.transpose(places)[won], STORED_CONTEXT_BYTES)
-            figures = np.transpose([key, worth, chunk, line])[won].tolist()
-            for (number, *figure), (sentence, start, end) in zip(figures, quoted, strict=True):
-                winners[number] = *keys[number], *figure, start, end, sentence
+        self._sift()
+        packed = np.sort(self._best.take()[0])
+        keys = _Keys(packed, self._vocabulary.words)
+        best, sentences = _stored(connection, keys), np.full(len(packed), None)
+        for number, rows in enumerate(self._blocks):
+            rows[0] = np.searchsorted(packed, rows[0])
+            self._blocks[number] = rows[:, rows[1] >= best[_MERIT, rows[0]] >> _HASH_BITS]
+        for text, (key, worth, chunk, line, *places) in _in_their_texts(connection, self._blocks, version):
+            worth, bar = worth << _HASH_BITS | _hashes(text, places[0], places[3]), best[_MERIT, key]
+            won = np.flatnonzero((worth > bar) | (worth == bar) & (line < best[_LINE, key]))
+            if len(won):
+                won = won[np.lexsort((line[won], -worth[won], key[won]))]
+                won = won[run_starts(key[won])]
+                quoted = quotations(text, np.transpose(places)[won], STORED_CONTEXT_BYTES)
+                sentences[key[won]], starts, ends = zip(*quoted, strict=True)
+                best[:, key[won]] = np.array([worth[won], chunk[won], line[won], starts, ends])
+        self._blocks.clear()
+        winners = (
+            (*name, *figures, sentence)
+            for some, names in keys.slices()
+            for name, figures, sentence in zip(names, best[:, some].T.tolist(), sentences[some], strict=True)
+            if sentence
+        )
         change = ", ".join(f"{c.name} = {{new}}.{c.name}" for c in best_examples.c if not c.primary_key)
-        if winners:
-            merge_many(connection, best_examples, sorted(winners.values()), change)
+        if sentences.any():
+            merge_many(connection, best_examples, winners, change)
 
 
-def _in_their_texts(connection: Connection, rows: Longs, version: str) -> Iterator[tuple[bytes, list[Longs]]]:
-    """A contest's rows by text, with their lines before their places. Short texts are joined."""
-    rows = rows[:, np.argsort(rows[2], kind="stable")]
-    found = texts(connection, rows[2, run_starts(rows[2])].tolist(), version)
-    for group in grouped(((one, len(one[2])) for one in found), _JOINED_BYTES):
-        chunk_ids, first_lines, pieces = zip(*group, strict=True)
+class _Keys:
+    """Packed keys, spelt out some at a time."""
+
+    def __init__(self, packed: Longs, words: list[str]) -> None:
+        verb, frame, marker, _ = CUES.unpack(packed)
+        self._columns, ranks = [], []
+        for names, column in ((words, verb), (FRAMES, frame), (words, marker)):
+            used, place = np.unique(column, return_inverse=True)
+            spelt = np.array([names[number] for number in used.tolist()], object)
+            self._columns.append(spelt[place])
+            ranks.append(np.argsort(np.argsort(spelt))[place])
+        self.order = np.lexsort(ranks[::-1])
+
+    def slices(self) -> Iterator[tuple[Longs, list[Key]]]:
+        """The keys' places and the keys, in the order of the table."""
+        for first in range(0, len(self.order), _KEYS_AT_ONCE):
+            some = self.order[first : first + _KEYS_AT_ONCE]
+            yield some, list(zip(*(column[some].tolist() for column in self._columns), strict=True))
+
+
+def _stored(connection: Connection, keys: _Keys) -> Longs:
+    """The table's five figures for each key: a stored example's merit and line, and otherwise -1."""
+    c, best = best_examples.c, np.full((5, len(keys.order)), -1)
+    for some, names in keys.slices():
+        numbers = dict(zip(names, some.tolist(), strict=True))
+        theirs = among_keys(connection, c.verb, sorted({verb for verb, _, _ in names}))
+        rows = fetch(connection, select(c.verb, c.frame, c.marker, c.merit, c.line).where(theirs))
+        if found := [(numbers[row[:3]], *row[3:]) for row in rows if row[:3] in numbers]:
+            number, merits, lines = np.transpose(found)
+            best[_MERIT, number], best[_LINE, number] = merits, lines
+    return best
+
+
+def _in_their_texts(
+    connection: Connection, blocks: list[Longs], version: str
+) -> Iterator[tuple[bytes, list[Longs]]]:
+    """Each block's texts, joined, and its rows with their lines before their places."""
+    blocks = [rows for rows in blocks if rows.size]
+    wanted = [np.unique(rows[2]).tolist() for rows in blocks]
+    found = texts(connection, list(chain.from_iterable(wanted)), version)
+    for (key, worth, chunk, *places), chunk_ids in zip(blocks, wanted, strict=True):
+        _, first_lines, pieces = zip(*islice(found, len(chunk_ids)), strict=True)
         text, offsets = b"".join(pieces), np.cumsum([0, *map(len, pieces[:-1])])
-        first, last = np.searchsorted(rows[2], [chunk_ids[0], chunk_ids[-1] + 1])
-        key, worth, chunk, *places = rows[:, first:last]
         owner = np.searchsorted(chunk_ids, chunk)
         places = [place + offsets[owner] for place in places]
         above, lines = np.split(lines_before(text, np.append(offsets, places[1])), [len(offsets)])
         yield text, [key, worth, chunk, (first_lines - above)[owner] + lines, *places]
-
-
-def _stored(connection: Connection, keys: list[Key]) -> tuple[Longs, Longs]:
-    """The merit and the line of each key's stored example; for none, a merit of -1."""
-    c, numbers = best_examples.c, {key: number for number, key in enumerate(keys)}
-    merits, lines = [-1] * len(keys), [0] * len(keys)
-    verbs = sorted({verb for verb, _, _ in keys})
-    for first in range(0, len(verbs), _VERBS_AT_ONCE):
-        theirs = among(connection, c.verb, verbs[first : first + _VERBS_AT_ONCE])
-        for row in fetch(connection, select(c.verb, c.frame, c.marker, c.merit, c.line).where(theirs)):
-            if (number := numbers.get(row[:3])) is not None:
-                merits[number], lines[number] = row[3:]
-    return np.array(merits, np.int64), np.array(lines, np.int64)
 
 
 def forget(connection: Connection, chunk_ids: Iterable[int]) -> set[Key]:

@@ -87,8 +87,7 @@ def _apply(
     connection: Connection, chunk_ids: list[int], version: str, part: int, sign: int, by_form: bool
 ) -> None:
     """Add or subtract chunks, a tally at a time, so that memory does not grow with their number."""
-    for tally, some in _tallies(connection, chunk_ids, version):
-        contest = examples.Contest(tally.vocabulary)
+    for tally, contest, some in _rounds(connection, chunk_ids, version):
         for batch in overlapped(tally.add, some, ahead=3):
             if sign > 0:
                 contest.enter(batch)
@@ -99,28 +98,28 @@ def _apply(
 
 
 def _refill(connection: Connection, chunk_ids: list[int], version: str, lost: set[examples.Key]) -> None:
-    for tally, some in _tallies(connection, chunk_ids, version):
-        contest = examples.Contest(tally.vocabulary, only=lost)
+    for _, contest, some in _rounds(connection, chunk_ids, version, lost):
         for batch in some:
             contest.enter(batch)
         contest.write(connection, version)
 
 
-def _tallies(
-    connection: Connection, chunk_ids: list[int], version: str
-) -> Iterator[tuple[Tally, Iterator[Batch]]]:
-    """Empty tallies, each with batches in its vocabulary, which go on until it is full."""
+def _rounds(
+    connection: Connection, chunk_ids: list[int], version: str, only: set[examples.Key] | None = None
+) -> Iterator[tuple[Tally, examples.Contest, Iterator[Batch]]]:
+    """An empty tally and contest, with batches in their vocabulary until either is full; and so on."""
     remaining = batches(connection, chunk_ids, version)
 
-    def filling(tally: Tally, first: Readings) -> Iterator[Batch]:
+    def filling(tally: Tally, contest: examples.Contest, first: Readings) -> Iterator[Batch]:
         for numbers, readings in chain([first], remaining):
             yield Batch(numbers, readings, tally.vocabulary)
-            if tally.is_full():
+            if tally.is_full() or contest.is_full():
                 return
 
     for first in remaining:
         tally = Tally()
-        yield tally, filling(tally, first)
+        contest = examples.Contest(tally.vocabulary, only)
+        yield tally, contest, filling(tally, contest, first)
 
 
 def batches(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[Readings]:

@@ -14,7 +14,7 @@ from lexdb.store import backlog, counts, tally
 from lexdb.store.tables import chunk_texts
 from tests import brent_oracle
 from tests.commands import EXAMPLES
-from tests.contents import contents, learned_afresh, tuples
+from tests.contents import contents, count, learned_afresh, tuples
 
 FILES = sorted((EXAMPLES / "corpus").iterdir())
 
@@ -39,6 +39,7 @@ def test_a_fold_that_overflows_its_memory_gives_the_same(lexicon, monkeypatch):
     expected = learned_afresh(FILES)
     monkeypatch.setattr(tally, "_MAX_KEYS", 50)
     monkeypatch.setattr("lexdb.store.examples._MAX_LOOSE", 20)
+    monkeypatch.setattr("lexdb.store.examples._KEYS_AT_ONCE", 7)
     monkeypatch.setattr(counts, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(counts, "_TOKENS_AT_ONCE", 5)
     monkeypatch.setattr("lexdb.ingest.counting.FOLD_SECONDS", 0)
@@ -46,6 +47,22 @@ def test_a_fold_that_overflows_its_memory_gives_the_same(lexicon, monkeypatch):
     monkeypatch.setattr("lexdb.store.folding._BATCH_BYTES", 1)
     lexicon.learn(FILES, chunk_bytes=2000)
     assert contents(lexicon) == expected
+
+
+def test_an_example_is_the_first_copy_of_its_sentence_whichever_is_counted_first(
+    lexicon, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("lexdb.store.examples._MAX_LOOSE", 1)
+    monkeypatch.setattr("lexdb.store.examples._MAX_TIES", 2)
+    monkeypatch.setattr("lexdb.store.folding._BATCH_BYTES", 300)
+    (tmp_path / "a.txt").write_text("It rained.\n\n" * 3 + "She sold the boat.\n\n" * 20)
+    (tmp_path / "b.txt").write_text("It rained.\n\nShe sold the boat.\n")
+    for name, line in (("a.txt", 7), ("b.txt", 3)):
+        lexicon.learn(tmp_path / name, chunk_bytes=1)
+        assert tuples(lexicon, "SELECT path, line FROM examples WHERE verb = 'sell'") == [
+            (str(tmp_path / name), line)
+        ]
+    assert count(lexicon, "sell", "np") == 21
 
 
 def test_brent_counts_equal_the_two_pass_oracle(lexicon):
