@@ -19,7 +19,7 @@ from lexdb.store.spool import Spool
 
 _LOAD = 8 << 20  # compressed bytes in one transaction
 _PER_FILE = 4000  # what a file weighs beside its bytes
-_SAMPLE, _SMALL_BYTES = 100, 10_000
+_SAMPLE, _SMALL_BYTES, _AHEAD = 100, 10_000, 200
 _FINISHED = None  # marks the end of a location's documents
 
 
@@ -76,8 +76,9 @@ def store(
             stored.errors.append(str(error))
     found = [place for place in found if place.removesuffix("-journal") != database.name]
 
-    jobs = 1 if _are_small(found) else jobs or cores()
-    loads = gathered(lambda place: _spools(place, request, reader), found, jobs, _weight, _LOAD)
+    # A small file's work is nearly all Python, in which threads only hinder each other.
+    places, jobs = (_fetched_ahead(found), 1) if _are_small(found) else (iter(found), jobs or cores())
+    loads = gathered(lambda place: _spools(place, request, reader), places, jobs, _weight, _LOAD)
     with closing(loads):
         for load in loads:
             stored.errors += [str(item) for item in load if isinstance(item, InputError)]
@@ -90,11 +91,20 @@ def store(
 
 
 def _are_small(places: list[str]) -> bool:
-    """A small file's work is nearly all Python, in which threads only hinder each other."""
     sample = places[:: len(places) // _SAMPLE + 1]
     with suppress(OSError, ValueError):  # such as a URL
         return sum(map(os.path.getsize, sample)) < _SMALL_BYTES * len(sample)
     return False
+
+
+def _fetched_ahead(places: list[str]) -> Iterator[str]:
+    """The disk is asked for many files at once, instead of being waited for at each."""
+    for first in range(0, len(places), _AHEAD):
+        some = places[first : first + _AHEAD]
+        for place in filter(os.path.isfile, some) if hasattr(os, "posix_fadvise") else ():
+            with suppress(OSError), open(place, "rb", buffering=0) as file:
+                os.posix_fadvise(file.fileno(), 0, _SMALL_BYTES, os.POSIX_FADV_WILLNEED)
+        yield from some
 
 
 def _weight(item: Spool | InputError | None) -> int:
