@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import compress, repeat
 
 import numpy as np
@@ -10,36 +11,71 @@ from sqlalchemy import Connection, Table, delete, exists, func, select
 
 from lexdb.grouping import grouped
 from lexdb.readers.stems import stems, verbs_of
-from lexdb.store.dialects import among, among_keys, fetch, insert_many
+from lexdb.store.dialects import Rows, among, among_keys, fetch, insert_many
 from lexdb.store.merging import EMPTY, Spelling, merged
+from lexdb.store.numbering import Longs
+from lexdb.store.overlapping import overlapped
 from lexdb.store.tables import KINDS, cue_lists, form_lists, site_lists, slot_lists
-from lexdb.store.tally import Tally, run_starts
+from lexdb.store.tally import Slice, Tally, run_starts
 
 _ROWS_AT_ONCE = 100_000
 _TOKENS_AT_ONCE = 500_000  # a list has no more entries than its count
 
 
+@dataclass(frozen=True)
+class _Change:
+    """Some lists of one kind, and what to add to them."""
+
+    heads: list[str]
+    kind: str
+    lists: list[str]
+    starts: Longs  # where each head's rows begin, and where the last end
+    rows: tuple[Longs, Longs, Longs]  # markers, words and counts
+
+
 def add(connection: Connection, tally: Tally, part: int, sign: int, by_form: bool) -> None:
-    """Add a tally to a part's counts, or with a `sign` of -1 subtract it. The tally is used up."""
+    """Add a tally to a part's counts, or with a `sign` of -1 subtract it. The tally is used up.
+
+    Sorting and merging go on while the database works.
+    """
     numerals = tally.vocabulary.numbers("".join(f"{code}\n" for code in range(tally.codes)).encode())
     spelling = Spelling(tally.vocabulary.words)
-    for table, sums, word_ranks in (
-        (form_lists if by_form else cue_lists, tally.cues, spelling.ranks[numerals]),
-        (site_lists, tally.attachments, spelling.ranks),
-        (slot_lists, tally.fillers, spelling.ranks),
-    ):
-        held = connection.scalar(select(exists().where(table.c.part_id == part)))
-        for kind, (head, marker, word, count) in sums.slices(spelling.ranks, word_ranks, _ROWS_AT_ONCE):
-            starts, key = np.append(run_starts(head), len(head)), (KINDS[table][kind], part)
-            heads = spelling.words(head[starts[:-1]])
-            stored = _taken_out(connection, table, heads, *key) if held else [[EMPTY] * len(heads)]
-            for lists in stored:
-                bounds, rows = starts[: len(lists) + 1], slice(starts[0], starts[len(lists)])
-                changes = marker[rows], word[rows], sign * count[rows]
-                details, totals = merged(lists, bounds - bounds[0], *changes, spelling)
-                changed = zip(heads, *map(repeat, key), totals, details, strict=False)
-                insert_many(connection, table, compress(changed, totals))
-                starts, heads = starts[len(lists) :], heads[len(lists) :]
+    sums = {
+        form_lists if by_form else cue_lists: (tally.cues, spelling.ranks[numerals]),
+        site_lists: (tally.attachments, spelling.ranks),
+        slot_lists: (tally.fillers, spelling.ranks),
+    }
+
+    def sort(table: Table) -> tuple[Table, Iterator[Slice]]:
+        return table, sums[table][0].slices(spelling.ranks, sums[table][1], _ROWS_AT_ONCE)
+
+    def merge(change: _Change) -> Rows:
+        marker, word, count = change.rows
+        details, totals = merged(change.lists, change.starts, marker, word, sign * count, spelling)
+        return compress(zip(change.heads, repeat(change.kind), repeat(part), totals, details), totals)
+
+    for table, slices in overlapped(sort, sums, ahead=1):
+        for rows in overlapped(merge, _changes(connection, table, part, slices, spelling), ahead=1):
+            insert_many(connection, table, rows)
+
+
+def _changes(
+    connection: Connection, table: Table, part: int, slices: Iterator[Slice], spelling: Spelling
+) -> Iterator[_Change]:
+    held = connection.scalar(select(exists().where(table.c.part_id == part)))
+    for number, head, marker, word, count in slices:
+        starts, kind = np.append(run_starts(head), len(head)), KINDS[table][number]
+        heads = spelling.words(head[starts[:-1]])
+        for lists in _taken_out(connection, table, heads, kind, part) if held else [[EMPTY] * len(heads)]:
+            size, rows = len(lists), slice(starts[0], starts[len(lists)])
+            yield _Change(
+                heads[:size],
+                kind,
+                lists,
+                starts[: size + 1] - starts[0],
+                (marker[rows], word[rows], count[rows]),
+            )
+            starts, heads = starts[size:], heads[size:]
 
 
 def _taken_out(

@@ -1,7 +1,7 @@
 """The best example of each verb, frame and marker. The choice depends on the sentences alone."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from lexdb.frames import FRAMES
 from lexdb.readers.reading import CLARITY, END, FRAME, MARKER, SENTENCE_END, SENTENCE_START, START, VERB
 from lexdb.store.dialects import among, among_keys, fetch, merge_many
 from lexdb.store.numbering import Longs, SharedWords, Values
-from lexdb.store.quoting import lines_before, quotations, texts
+from lexdb.store.quoting import Text, lines_before, quotations, texts
 from lexdb.store.tables import best_examples
 from lexdb.store.tally import CUES, Batch, run_starts
 
@@ -98,8 +98,9 @@ class Contest:
         for number, rows in enumerate(self._blocks):
             rows[0] = np.searchsorted(packed, rows[0])
             self._blocks[number] = rows[:, rows[1] >= best[_MERIT, rows[0]] >> _HASH_BITS]
-        for text, (key, worth, chunk, line, *places) in _in_their_texts(connection, self._blocks, version):
-            worth, bar = worth << _HASH_BITS | _hashes(text, places[0], places[3]), best[_MERIT, key]
+        located = starmap(_located, _with_texts(connection, self._blocks, version))
+        for text, (key, worth, chunk, line, *places) in located:
+            bar = best[_MERIT, key]
             won = np.flatnonzero((worth > bar) | (worth == bar) & (line < best[_LINE, key]))
             if len(won):
                 won = won[np.lexsort((line[won], -worth[won], key[won]))]
@@ -152,20 +153,24 @@ def _stored(connection: Connection, keys: _Keys) -> Longs:
     return best
 
 
-def _in_their_texts(
+def _with_texts(
     connection: Connection, blocks: list[Longs], version: str
-) -> Iterator[tuple[bytes, list[Longs]]]:
-    """Each block's texts, joined, and its rows with their lines before their places."""
+) -> Iterator[tuple[Longs, list[Text]]]:
     blocks = [rows for rows in blocks if rows.size]
     wanted = [np.unique(rows[2]).tolist() for rows in blocks]
     found = texts(connection, list(chain.from_iterable(wanted)), version)
-    for (key, worth, chunk, *places), chunk_ids in zip(blocks, wanted, strict=True):
-        _, first_lines, pieces = zip(*islice(found, len(chunk_ids)), strict=True)
-        text, offsets = b"".join(pieces), np.cumsum([0, *map(len, pieces[:-1])])
-        owner = np.searchsorted(chunk_ids, chunk)
-        places = [place + offsets[owner] for place in places]
-        above, lines = np.split(lines_before(text, np.append(offsets, places[1])), [len(offsets)])
-        yield text, [key, worth, chunk, (first_lines - above)[owner] + lines, *places]
+    return ((rows, list(islice(found, len(ids)))) for rows, ids in zip(blocks, wanted, strict=True))
+
+
+def _located(rows: Longs, found: list[Text]) -> tuple[bytes, list[Longs]]:
+    """A block's texts, joined, and its rows with their whole merits, and their lines before their places."""
+    (key, worth, chunk, *places), (chunk_ids, first_lines, pieces) = rows, zip(*found, strict=True)
+    text, offsets = b"".join(pieces), np.cumsum([0, *map(len, pieces[:-1])])
+    owner = np.searchsorted(chunk_ids, chunk)
+    places = [place + offsets[owner] for place in places]
+    above, lines = np.split(lines_before(text, np.append(offsets, places[1])), [len(offsets)])
+    worth = worth << _HASH_BITS | _hashes(text, places[0], places[3])
+    return text, [key, worth, chunk, (first_lines - above)[owner] + lines, *places]
 
 
 def forget(connection: Connection, chunk_ids: Iterable[int]) -> set[Key]:

@@ -15,6 +15,7 @@ from lexdb.store.overlapping import overlapped
 from lexdb.store.packing import decompress, unpack
 from lexdb.store.tables import chunk_texts, chunks, increments
 
+Text = tuple[int, int, bytes]  # a chunk's id, its first line, and the text that its uses point into
 Quotation = tuple[str, int, int]  # a sentence, and its verb's start and end in characters
 _Packed = tuple[int, int, str, bytes]  # a chunk's id, first line and kind, and the data that holds its text
 
@@ -23,8 +24,8 @@ CONTEXT_BYTES = 300
 _FETCH_BYTES = 6 << 20
 
 
-def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[tuple[int, int, bytes]]:
-    """In the order of their ids: each chunk's id, its first line, and the text that its uses point into."""
+def texts(connection: Connection, chunk_ids: Sequence[int], version: str) -> Iterator[Text]:
+    """The chunks' texts, in the order of their ids."""
     return chain.from_iterable(overlapped(_opened, _packed_texts(connection, chunk_ids, version), ahead=1))
 
 
@@ -40,7 +41,7 @@ def _packed_texts(connection: Connection, chunk_ids: Sequence[int], version: str
         yield sorted(rows + fetch(connection, parsed.where(wanted, increments.c.version == version)))
 
 
-def _opened(rows: list[_Packed]) -> list[tuple[int, int, bytes]]:
+def _opened(rows: list[_Packed]) -> list[Text]:
     return [
         (chunk, line, decompress(data) if kind == "text" else unpack(data).text)
         for chunk, line, kind, data in rows

@@ -35,6 +35,7 @@ WORD_BITS = 20
 #: A chunk's vocabulary must be smaller than this, so that a tally which is not yet full has room for it.
 MAX_WORDS = 1 << (WORD_BITS - 1)
 _MAX_KEYS = 2_300_000  # distinct keys in a full tally
+Slice = tuple[int, Longs, Longs, Longs, Longs]  # a kind, and its heads, markers, words and counts
 Column = NDArray[np.integer] | int
 _SLOTS = (SUBJECT, OBJECT, INDIRECT_OBJECT, OBLIQUE)
 
@@ -96,8 +97,8 @@ class Sums:
         places, _ = self._counts.places(self._layout.pack(head, *columns))
         np.add.at(self._counts.cells, places, counts.astype(np.int64))
 
-    def slices(self, ranks: Longs, word_ranks: Longs, size: int) -> Iterator[tuple[int, list[Longs]]]:
-        """Give up the counts, about `size` at a time: a kind, and its heads, markers, words and counts.
+    def slices(self, ranks: Longs, word_ranks: Longs, size: int) -> Iterator[Slice]:
+        """Give up the counts, sort them at once, and return them about `size` at a time.
 
         Heads, markers and words are given as ranks, in order, and each head's rows come together.
         """
@@ -110,10 +111,12 @@ class Sums:
         order = np.argsort(keys)
         lists = keys[order] >> self._layout.bits + WORD_BITS
         cuts = np.union1d(np.searchsorted(lists, lists[::size]), run_starts(lists >> WORD_BITS))
-        del lists
-        for rows in np.split(order, cuts)[1:]:
+
+        def unpacked(rows: Longs) -> Slice:
             head, kind, marker, word = self._layout.unpack(keys[rows])
-            yield int(kind[0]), [head, marker, words[word], counts[rows]]
+            return int(kind[0]), head, marker, words[word], counts[rows]
+
+        return map(unpacked, np.split(order, cuts)[1:])
 
 
 def run_starts(ordered: Longs) -> Longs:
