@@ -66,7 +66,9 @@ def read_forest(
         last_key = key
         start, end, rank, above = _unkey(key)
         symbol: int = layout.ranked[rank] + zero()
-        found, count = _edges(rules, chart, votes, symbol, start, end, floor + cost, found)
+        # A node that is just within the margin must not lose its best edge to rounding.
+        least = min(floor + cost, score_of(chart, start, end, symbol) - TIES)
+        found, count = _edges(rules, chart, votes, symbol, start, end, least, found)
         nodes, edges = (
             with_room(nodes, node_count, node_count - 1),
             with_room(edges, edge_count + count, edge_count),

@@ -82,3 +82,14 @@ def test_failures_are_flat_reported_and_scored_as_misses(caplog):
     assert "Flat trees: 2 (1 over 120 words, 1 underivable)" in caplog.text
     row = treebank.score(gold, [parse.tree for parse in parses]).summary()[0]
     assert (row["sentences"], row["flat"], row["recall"]) == (2, 2, 0)
+
+
+def test_a_parse_exactly_at_the_margin_is_whole(monkeypatch):
+    """Sums in another order round differently, which must not leave a phrase without children."""
+    chance = random.Random(1)
+    trees = [random_tree(chance) for _ in range(60)]
+    grammar = treebank.train(trees, "pcfg")
+    monkeypatch.setattr("lexdb.grammar.pcfg.TIES", 0.0)
+    for tree in trees:
+        tags = [token.label for token in tree.tokens()]
+        assert [token.label for token in grammar.parse(tree.words(), tags).tree.tokens()] == tags
