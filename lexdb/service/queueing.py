@@ -48,10 +48,10 @@ def check_broker(database: Database, broker: str | None) -> None:
         queue.length()
 
 
-def dispatch(database: Database, queue: Queue) -> int:
-    """Park what has failed too often, and send what is due if there is room. Return the messages sent."""
+def dispatch(database: Database, queue: Queue, short: int = MAX_MESSAGES // 2) -> int:
+    """If the queue is `short`, park what has failed too often and send what is due. Return how many went."""
     queued = queue.length()
-    if queued > MAX_MESSAGES // 2:
+    if queued > short:
         return 0
     with briefly(database) as connection:
         parked = leases.park_exhausted(connection)

@@ -47,7 +47,7 @@ def work(database: Database, queue: Queue, chunk_ids: Sequence[int]) -> bool:
     """Count a message's chunks, and top a short queue up. Say whether they were the last that waited."""
     if not count_chunks(database, chunk_ids):
         return False
-    return not (queue.length() <= _FEW_MESSAGES and dispatch(database, queue)) and is_drained(database)
+    return not dispatch(database, queue, _FEW_MESSAGES) and is_drained(database)
 
 
 def count_chunks(database: Database, chunk_ids: Sequence[int]) -> int:

@@ -14,7 +14,7 @@ from lexdb.store.tables import KINDS, cue_lists
 def pooled_evidence(connection: Connection, corpora: Sequence[str], table: Table = cue_lists) -> Evidence:
     words, (head, frame, marker, numeral, count) = spread(connection, table, corpora)
     (verbs, verb), (markers, marker), (numerals, numeral) = (
-        _renumbered(words, column) for column in (head, np.append(marker, 0), numeral)
+        renumbered(words, column) for column in (head, np.append(marker, 0), numeral)
     )
     cue, voice = np.divmod(np.array(numerals, np.int64)[numeral], len(VOICES))
     shape = len(verbs) + 1, len(KINDS[table]), len(markers), len(VOICES), cue.max(initial=0) + 1
@@ -25,7 +25,7 @@ def pooled_evidence(connection: Connection, corpora: Sequence[str], table: Table
     return Evidence(verbs, markers, *np.array([*np.unravel_index(keys, shape), totals]))
 
 
-def _renumbered(words: list[str], column: np.ndarray) -> tuple[list[str], np.ndarray]:
+def renumbered(words: list[str], column: np.ndarray) -> tuple[list[str], np.ndarray]:
     """The words that a column names, and the column as places among them."""
     used = np.bincount(column, minlength=len(words)) > 0
     return np.array(words, object)[used].tolist(), (np.cumsum(used) - 1)[column]

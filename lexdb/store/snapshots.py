@@ -17,7 +17,7 @@ from lexdb.store import backlog, lists, sources, state
 from lexdb.store import tables as t
 from lexdb.store.backlog import SNAPSHOT
 from lexdb.store.dialects import among, fetch, insert_many
-from lexdb.store.evidence import pooled_evidence
+from lexdb.store.evidence import pooled_evidence, renumbered
 from lexdb.store.numbering import Longs
 from lexdb.store.packing import Increments, pack
 from lexdb.store.tally import MAX_WORDS
@@ -51,11 +51,9 @@ class Snapshot:
 
     def evidence(self) -> Evidence:
         verb, frame, marker, voice, cue, count = self.matrices["cues"]
-        (verbs, verb), (markers, marker) = (np.unique(c, return_inverse=True) for c in (verb, [0, *marker]))
-        names = np.array(self.vocabulary, object)
-        return Evidence(
-            names[verbs].tolist(), names[markers].tolist(), verb, frame, marker[1:], voice, cue, count
-        )
+        verbs, verb = renumbered(self.vocabulary, verb)
+        markers, marker = renumbered(self.vocabulary, np.append(marker, 0))
+        return Evidence(verbs, markers, verb, frame, marker[:-1], voice, cue, count)
 
 
 def take(connection: Connection, pool: Sequence[str], credit: str) -> Snapshot:
